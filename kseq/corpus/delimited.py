@@ -1,0 +1,90 @@
+"""Cut TSV and CSV files into rows of cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from kseq.corpus.streams import File
+from kseq.errors import KseqError
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+Row = tuple[int, list[str]]  # the line on which it starts, and its cells
+
+SAMPLE_SIZE = 1000
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+
+
+def tsv_rows(file: File) -> Iterator[Row]:
+    """Quotation marks are text, except where a spreadsheet plainly added them."""
+    lines = file.lines()
+    sample = list(islice(lines, SAMPLE_SIZE))
+    if _is_quoted_tsv(sample):
+        return _quoted_rows(file, chain(sample, lines), "\t")
+    return enumerate(map(_tsv_cells, chain(sample, lines)), 1)
+
+
+def csv_rows(file: File) -> Iterator[Row]:
+    lines = file.lines()
+    sample = list(islice(lines, SAMPLE_SIZE))
+    # On a tie the rarer character wins: sentences are full of commas.
+    delimiter = max("\t;,|", key=lambda candidate: _regular_rows(sample, candidate))
+    return _quoted_rows(file, chain(sample, lines), delimiter)
+
+
+def _tsv_cells(line: str) -> list[str]:
+    cells = line.split("\t")
+    if '""' not in line:
+        return cells
+    return [cell[1:-1].replace('""', '"') if _is_escaped(cell) else cell for cell in cells]
+
+
+def _is_escaped(cell: str) -> bool:
+    return '""' in cell[1:-1] and _QUOTED.fullmatch(cell) is not None
+
+
+def _is_quoted_tsv(sample: list[str]) -> bool:
+    try:
+        rows = [row for row in _parse(sample, "\t") if row]
+    except csv.Error:
+        return False
+    parsed = list(chain.from_iterable(rows))
+    if len(set(map(len, rows))) != 1 or any("\t" in cell for cell in parsed):
+        return False
+    broken = [row for row in rows if any("\n" in cell for cell in row)]
+    cells = [cell for line in sample for cell in line.split("\t") if cell]
+    if broken:  # two lone quotation marks can look like this too, but leave a tab on every line
+        return any(line and "\t" not in line for line in sample)
+    quoted = [_QUOTED.fullmatch(cell) is not None for cell in cells if '"' in cell]
+    return all(quoted) and (any(map(_is_escaped, cells)) or len(quoted) == len(cells) > 2)
+
+
+def _regular_rows(sample: list[str], delimiter: str) -> int:
+    """How many rows the delimiter cuts into the same number of cells, two or more."""
+    widths: Counter[int] = Counter()
+    with suppress(csv.Error):
+        widths.update(len(row) for row in csv.reader(sample, delimiter=delimiter) if len(row) > 1)
+    return max(widths.values(), default=0)
+
+
+def _parse(lines: Iterable[str], delimiter: str) -> "Reader":
+    ended = (line + "\n" for line in lines)
+    return csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
+
+
+def _quoted_rows(file: File, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    reader, start = _parse(lines, delimiter), 1
+    try:
+        for cells in reader:
+            yield start, cells
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise KseqError(
+            f"{file}, line {start}: a quotation mark is unbalanced or a cell too long ({error}). "
+            'Put the whole cell in quotation marks and double those inside it: "Say ""hi""".'
+        ) from None

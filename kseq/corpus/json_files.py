@@ -1,0 +1,57 @@
+"""JSON and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from kseq.corpus.records import Record, read_records
+from kseq.corpus.report import Pair, Report
+from kseq.corpus.streams import File
+from kseq.errors import KseqError
+
+# A sentence that is a number keeps its spelling.
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+_NOT_SPACE = re.compile(r"\S")
+
+
+def read_json(file: File, request: Pair | None, report: Report) -> Iterator[Pair]:
+    values = list(_values(file.text(), file, 1))
+    if len(values) == 1:
+        values = _unwrap(values[0])
+    records = ((f"record {number}", value) for number, value in enumerate(values, 1))
+    return read_records(records, request, report)
+
+
+def read_json_lines(file: File, request: Pair | None, report: Report) -> Iterator[Pair]:
+    records: Iterator[Record] = (
+        (f"line {number}", value)
+        for number, line in enumerate(file.lines(), 1)
+        for value in _values(line, file, number)
+    )
+    return read_records(records, request, report)
+
+
+def _values(text: str, file: File, first_line: int) -> Iterator[object]:
+    """Every value in the text: JSON Lines is often saved under the name `.json`."""
+    end = 0
+    while start := _NOT_SPACE.search(text, end):
+        try:
+            value, end = _DECODER.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            raise KseqError(
+                f"{file}, line {first_line + error.lineno - 1}, column {error.colno}: not valid "
+                f"JSON ({error.msg}). Correct it there, or export the file again."
+            ) from None
+        except RecursionError:
+            raise KseqError(f"{file} is nested too deeply. Write a flat list of pairs.") from None
+        yield value
+
+
+def _unwrap(document: object) -> list[object]:
+    """The records of a list, or of an object around one list, such as `{"data": [...]}`."""
+    if isinstance(document, list):
+        return document
+    fields = document.values() if isinstance(document, dict) else ()
+    lists = [field for field in fields if isinstance(field, list)]
+    holds_records = len(lists) == 1 and all(isinstance(item, dict | list) for item in lists[0])
+    return lists[0] if holds_records and lists[0] else [document]

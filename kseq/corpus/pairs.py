@@ -1,0 +1,85 @@
+"""The sequence of sentence pairs that `read_corpus` returns."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from typing import overload
+
+import numpy as np
+
+from kseq.corpus.report import Pair, Report
+from kseq.corpus.split import fingerprints, held_out
+from kseq.text.normalize import normalize
+
+
+def pack(source: str, target: str) -> bytes:
+    """One object for a normalised pair, which takes half the memory of a tuple of strings."""
+    return f"{source}\t{target}".encode()
+
+
+def _unpack(row: bytes) -> Pair:
+    source, _, target = row.decode().partition("\t")
+    return source, target
+
+
+class Corpus(Sequence[Pair]):
+    """A read-only sequence of (source, target) pairs. Make one with `read_corpus`.
+
+    >>> corpus = read_corpus([("Ciao", "Hello"), ("Grazie", "Thanks")])
+    >>> corpus[0]
+    ('Ciao', 'Hello')
+    >>> train, valid = corpus.split()
+    """
+
+    def __init__(self, rows: list[bytes], report: Report) -> None:
+        self._rows = rows
+        self._report = report
+
+    @property
+    def languages(self) -> Pair | None:
+        """The codes of the source and target languages, where the file says."""
+        return self._report.languages
+
+    def summary(self) -> str:
+        """How many pairs there are, and how many were left out for each reason."""
+        report = self._report
+        languages = " ({} to {})".format(*report.languages) if report.languages else ""
+        text = f"Read {len(self):,} pair{'s' * (len(self) != 1)}{languages} from {report.name}."
+        if report.left_out:
+            text += f"\nLeft out {report.left_out.total():,} more. {report.reasons()}."
+        return text
+
+    def split(self, valid_size: int | None = None, seed: int = 0) -> tuple["Corpus", "Corpus"]:
+        """Give a training and a validation part, by default a tenth and at most 2,000 pairs.
+
+        Pairs that share a source or a target, ignoring case, spaces and punctuation, land in the
+        same part, so the validation part may miss `valid_size` where groups are large.
+        """
+        valid = held_out(self, valid_size, seed)
+        return self._part(compress(self._rows, ~valid)), self._part(compress(self._rows, valid))
+
+    def overlap(self, other: Iterable[Pair]) -> int:
+        """How many pairs of `other` have their source or target here, compared as in `split`."""
+        theirs = fingerprints([(normalize(source), normalize(target)) for source, target in other])
+        ours = fingerprints(self)
+        return int((np.isin(theirs[0], ours[0]) | np.isin(theirs[1], ours[1])).sum())
+
+    def _part(self, rows: Iterable[bytes]) -> "Corpus":
+        return Corpus(list(rows), Report(f"part of {self._report.name}", self.languages))
+
+    @overload
+    def __getitem__(self, index: int) -> Pair: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Corpus": ...
+    def __getitem__(self, index: int | slice) -> "Pair | Corpus":
+        if isinstance(index, slice):
+            return self._part(self._rows[index])
+        return _unpack(self._rows[index])
+
+    def __iter__(self) -> Iterator[Pair]:
+        return map(_unpack, self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self):,} pairs from {self._report.name}>"

@@ -1,0 +1,52 @@
+"""Find the pairs in records with named fields: JSON, TMX and Python objects."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
+
+from kseq.corpus.columns import choose, named
+from kseq.corpus.delimited import SAMPLE_SIZE
+from kseq.corpus.report import Pair, Report
+from kseq.errors import KseqError
+
+Record = tuple[str, object]  # its place in the file, and its value
+
+
+def read_records(records: Iterable[Record], request: Pair | None, report: Report) -> Iterator[Pair]:
+    rows = ((place, _fields(value, place, report)) for place, value in records)
+    sample = list(islice(rows, SAMPLE_SIZE))
+    if not sample:
+        return
+    keys = list(dict.fromkeys(key for _, fields in sample for key in fields))
+    columns = [named(key if isinstance(key, str) else "") for key in keys]
+    texts = [
+        [value if isinstance(value := fields.get(key), str) else "" for key in keys[:100]]
+        for _, fields in sample
+    ]
+    source, target = (keys[index] for index in choose(columns, request, report, texts))
+
+    for place, fields in chain(sample, rows):
+        if source in fields and target in fields:
+            yield _text(fields[source], place, report), _text(fields[target], place, report)
+        else:
+            report.skip("missing side", place)
+
+
+def _fields(value: object, place: str, report: Report) -> Mapping[object, object]:
+    if isinstance(value, Mapping):
+        nested = value.get("translation")
+        return nested if isinstance(nested, Mapping) else value
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | set):
+        return dict(enumerate(value))
+    raise KseqError(
+        f"{report.name}, {place}: expected a pair but found {value!r:.60}. "
+        'Write each pair as ["Ciao", "Hello"] or {"it": "Ciao", "en": "Hello"}.'
+    )
+
+
+def _text(value: object, place: str, report: Report) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    raise KseqError(
+        f"{report.name}, {place}: expected text but found {value!r:.60}. "
+        "Make it a string, or pick other fields with --columns."
+    )

@@ -1,0 +1,69 @@
+"""Hold out pairs without leaking their sentences into training."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import regex
+
+from kseq.corpus.report import Pair
+from kseq.errors import KseqError
+
+_IGNORED = regex.compile(r"[\p{P}\s]+")
+
+
+def fingerprints(pairs: Sequence[Pair]) -> np.ndarray:
+    """Hash each side, ignoring case, spaces and punctuation: int64[2, pairs].
+
+    Hashes differ between processes, so only their equality may be used, never their order.
+    """
+    hashes = (hash(_IGNORED.sub("", side.casefold())) for pair in pairs for side in pair)
+    return np.fromiter(hashes, np.int64, 2 * len(pairs)).reshape(-1, 2).T
+
+
+def held_out(pairs: Sequence[Pair], size: int | None, seed: int) -> np.ndarray:
+    """Choose whole groups of related pairs for validation: bool[pairs]."""
+    if len(pairs) < 2:
+        raise KseqError(f"Cannot split a corpus of {len(pairs)}. It needs at least two pairs.")
+    if size is None:
+        size = min(max(len(pairs) // 10, 1), 2000)
+    if not isinstance(size, int | np.integer) or not 0 < size < len(pairs):
+        raise KseqError(
+            f"valid_size must be a number of pairs from 1 to {len(pairs) - 1:,}, not {size!r}."
+        )
+    groups = _groups(pairs)
+    leaders, counts = np.unique(groups, return_counts=True)
+    if len(leaders) == 1:
+        raise KseqError(
+            f"Cannot split these {len(pairs):,} pairs: shared sources and targets link them all. "
+            "Add other sentences, or supply a separate validation set (--valid)."
+        )
+    chosen, room = [], size
+    for index in np.random.default_rng(seed).permutation(len(leaders)):
+        if counts[index] <= room:
+            chosen.append(index)
+            room -= counts[index]
+        if not room:
+            break
+    return np.isin(groups, leaders[chosen or [counts.argmin()]])
+
+
+def _groups(pairs: Sequence[Pair]) -> np.ndarray:
+    """For each pair, the first pair that a chain of shared sides links it to (union-find)."""
+    groups = np.arange(len(pairs))
+    parent = groups.data  # the same memory, much quicker to index one item at a time
+
+    def root(index: int) -> int:
+        while parent[index] != index:
+            parent[index] = parent[parent[index]]
+            index = parent[index]
+        return index
+
+    for side in fingerprints(pairs):
+        _, firsts, inverse = np.unique(side, return_index=True, return_inverse=True)
+        for index, first in enumerate(firsts[inverse].data):
+            if first != index:
+                low, high = sorted((root(first), root(index)))
+                parent[high] = low
+    for index in range(len(pairs)):
+        parent[index] = parent[parent[index]]  # a parent comes earlier, so it is already a root
+    return groups
