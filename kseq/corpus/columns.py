@@ -33,7 +33,7 @@ def named(name: str) -> Column:
     side = "source" if words & _SOURCE_WORDS else "target" if words & _TARGET_WORDS else None
     rest = words - _SOURCE_WORDS - _TARGET_WORDS
     # "id" numbers the rows far more often than it means Indonesian.
-    if "id" in rest and name.lower() != "id-id":
+    if "id" in rest:
         return Column(name)
     codes = {language_code(word) for word in rest}
     language = language_code(name) or (codes.pop() if len(codes) == 1 else None)
@@ -101,10 +101,11 @@ def _evident(columns: Sequence[Column], sample: Sequence[Sequence[str]], file: s
     languages = [i for i in indices if columns[i].language]
     # Row numbers and alignment scores hold no letters.
     texts = [i for i in indices if any(_has_letters(row[i]) for row in sample if i < len(row))]
-    for candidates in (languages, texts, list(indices)):
+    others = [i for i in indices if columns[i].name.lower() != "id"]
+    for candidates in (languages, texts, others):
         if len(candidates) == 2:
             return candidates
-    if len(columns) < 2:
+    if len(others) < 2:
         raise KseqError(f"{file} has only one side ({_listing(columns)}). A corpus needs two.")
     raise KseqError(
         f"{file} has {len(columns)} columns, and it is not clear which are the source and the "

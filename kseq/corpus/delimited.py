@@ -54,12 +54,16 @@ def _is_quoted_tsv(sample: list[str]) -> bool:
     except csv.Error:
         return False
     parsed = list(chain.from_iterable(rows))
-    if len(set(map(len, rows))) != 1 or any("\t" in cell for cell in parsed):
+    if len(set(map(len, rows))) != 1 or len(rows[0]) < 2:
         return False
-    broken = [row for row in rows if any("\n" in cell for cell in row)]
+    if broken := [cell for cell in parsed if "\n" in cell]:
+        # Two lone quotation marks look like a cell of several lines too, but enclose a tab or
+        # leave one on every line.
+        tabless_line = any(line and "\t" not in line for line in sample)
+        return tabless_line and not any("\t" in cell for cell in broken)
+    if any("\t" in cell for cell in parsed):
+        return True
     cells = [cell for line in sample for cell in line.split("\t") if cell]
-    if broken:  # two lone quotation marks can look like this too, but leave a tab on every line
-        return any(line and "\t" not in line for line in sample)
     quoted = [_QUOTED.fullmatch(cell) is not None for cell in cells if '"' in cell]
     return all(quoted) and (any(map(_is_escaped, cells)) or len(quoted) == len(cells) > 2)
 

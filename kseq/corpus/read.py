@@ -57,7 +57,7 @@ def read_corpus(
     request = parse_request(columns)
     if isinstance(source, str | os.PathLike):
         paths = [source] if target is None else [source, target]
-        report = Report(" and ".join(map(os.fspath, paths)))
+        report = Report(" and ".join(os.fspath(path) for path in paths))
         pairs = _read_files(paths, request, report)
     elif target is not None:
         raise KseqError("target= is for a second file. For two lists, pass zip(sources, targets).")
@@ -105,7 +105,7 @@ def _locate(name: str, alone: bool) -> list[File]:
         return files
     aligned = [file for file in files if file_language(file)]
     if alone and len(aligned) == len(set(map(file_language, aligned))) == 2:
-        return sorted(aligned, key=str)
+        return aligned
     names = ", ".join(repr(file.member) for file in files[:10]) or "no corpus"
     raise KseqError(f"{path} holds {names}. Unpack it and name the file to read.")
 

@@ -1,5 +1,6 @@
 """Find the pairs in records with named fields: JSON, TMX and Python objects."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 
@@ -16,7 +17,10 @@ def read_records(records: Iterable[Record], request: Pair | None, report: Report
     sample = list(islice(rows, SAMPLE_SIZE))
     if not sample:
         return
-    keys = list(dict.fromkeys(key for _, fields in sample for key in fields))
+    # The usual order of keys decides the direction, so that one odd record cannot reverse it.
+    layouts = Counter(tuple(fields) for _, fields in sample)
+    usual_first = sorted(layouts, key=lambda layout: (len(layout) < 2, -layouts[layout]))
+    keys = list(dict.fromkeys(chain.from_iterable(usual_first)))
     columns = [named(key if isinstance(key, str) else "") for key in keys]
     texts = [
         [value if isinstance(value := fields.get(key), str) else "" for key in keys[:100]]

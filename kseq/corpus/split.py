@@ -1,5 +1,6 @@
 """Hold out pairs without leaking their sentences into training."""
 
+import string
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +9,8 @@ import regex
 from kseq.corpus.report import Pair
 from kseq.errors import KseqError
 
-_IGNORED = regex.compile(r"[\p{P}\s]+")
+_ASCII_MARKS = f" {string.punctuation}".encode()
+_OTHER_MARKS = regex.compile(r"\p{P}")
 
 
 def fingerprints(pairs: Sequence[Pair]) -> np.ndarray:
@@ -16,7 +18,7 @@ def fingerprints(pairs: Sequence[Pair]) -> np.ndarray:
 
     Hashes differ between processes, so only their equality may be used, never their order.
     """
-    hashes = (hash(_IGNORED.sub("", side.casefold())) for pair in pairs for side in pair)
+    hashes = (hash(_bare(side)) for pair in pairs for side in pair)
     return np.fromiter(hashes, np.int64, 2 * len(pairs)).reshape(-1, 2).T
 
 
@@ -45,6 +47,12 @@ def held_out(pairs: Sequence[Pair], size: int | None, seed: int) -> np.ndarray:
         if not room:
             break
     return np.isin(groups, leaders[chosen or [counts.argmin()]])
+
+
+def _bare(text: str) -> str:
+    # Deleting bytes is several times quicker than the pattern, which most sentences never need.
+    text = text.casefold().encode().translate(None, _ASCII_MARKS).decode()
+    return text if text.isascii() else _OTHER_MARKS.sub("", text)
 
 
 def _groups(pairs: Sequence[Pair]) -> np.ndarray:

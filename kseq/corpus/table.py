@@ -1,5 +1,6 @@
 """Find the pairs in rows of cells, past titles, headers and spare columns."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -11,7 +12,7 @@ from kseq.corpus.report import Pair, Report
 from kseq.corpus.streams import File
 from kseq.errors import KseqError
 
-_ATTRIBUTION = ("CC-BY", "CC BY", "CC0")
+_ATTRIBUTION = re.compile(r"\s*(CC[- ]BY|CC0|Attribution)", re.IGNORECASE)
 
 
 def read_table(file: File, request: Pair | None, report: Report) -> Iterator[Pair]:
@@ -45,15 +46,17 @@ def read_table(file: File, request: Pair | None, report: Report) -> Iterator[Pai
 def _find_start(file: File, sample: list[Row], request: Pair | None) -> tuple[int, list[str]]:
     """Give the index of the first row of data, and the header if there is one."""
     filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in sample]
-    if max(filled) < 2:
+    single = sum(len(cells) == 1 for _, cells in sample)
+    if max(filled) < 2 or single > max(len(sample) / 2, 3):
         raise KseqError(
-            f"{file} has no row with two columns. Separate source and target with a tab, give a "
-            "file with commas or semicolons a name that ends in .csv, or add the aligned file of "
-            "translations as a second argument."
+            f"{file} has only one column in most rows. Separate source and target with a tab, "
+            "give a file with commas or semicolons a name that ends in .csv, or add the aligned "
+            "file of translations as a second argument."
         )
     for index, (_, cells) in enumerate(sample[:10]):
-        # A title is narrower than the header below it.
-        if filled[index] > max(filled[:index], default=1) and _is_header(cells, request):
+        if filled[index] <= max(filled[:index], default=1):
+            continue  # a header is wider than the titles above it
+        if _is_header(cells, request) or _heads_row_numbers(cells, sample[index + 1 : index + 2]):
             return index + 1, cells
     return next(i for i, (_, cells) in enumerate(sample) if _width(cells) > 1), []
 
@@ -65,8 +68,12 @@ def _is_header(cells: list[str], request: Pair | None) -> bool:
     # Two different meanings: "English, Italian" is a header, and "Italian, Italiano" a pair.
     languages = {column.language for column in columns} - {None}
     sides = {column.side for column in columns} - {None}
-    names = [column.name.lower() for column in columns]
-    return len(languages) > 1 or len(sides) > 1 or names in (["0", "1"], ["", "0", "1"])
+    unnamed = [column.name for column in columns] == ["0", "1"]  # as pandas writes them
+    return len(languages) > 1 or len(sides) > 1 or unnamed
+
+
+def _heads_row_numbers(cells: list[str], below: list[Row]) -> bool:
+    return cells[0].strip().lower() in {"", "id", "#"} and any(row[0].isdigit() for _, row in below)
 
 
 def _header_columns(header: list[str], body: list[list[str]]) -> list[Column]:
@@ -86,7 +93,7 @@ def _bare_columns(file: File, body: list[list[str]]) -> list[Column]:
     width = max(sorted(widths), key=widths.__getitem__)
     language = language_code(file.unpacked_name.stem)
     # Tatoeba's `ita.txt` is English, Italian and attribution.
-    if language and width == 2 and body[0][-1].startswith(_ATTRIBUTION):
+    if language and width == 2 and _ATTRIBUTION.match(body[0][-1]):
         return [named("en"), Column(file.unpacked_name.stem, language=language)]
     return [Column()] * width
 
@@ -96,4 +103,4 @@ def _width(cells: list[str]) -> int:
     width = len(cells)
     while width and not cells[width - 1].strip():
         width -= 1
-    return width - (width > 2 and cells[width - 1].startswith(_ATTRIBUTION))
+    return width - 1 if width > 2 and _ATTRIBUTION.match(cells[width - 1]) else width

@@ -35,7 +35,9 @@ def fetch(name: str) -> Path:
             _download(url, scratch)
         except (OSError, HTTPException) as error:
             if isinstance(error, HTTPError) and error.code == 404:
-                raise KseqError(f"There is no {name}. The languages are listed at {SITE}/.") from None
+                raise KseqError(
+                    f"There is no {name}. The languages are listed at {SITE}/."
+                ) from None
             raise KseqError(
                 f"Could not download {url}: {error}. Check the connection, or fetch it with a "
                 f"browser and save it as {path}."
