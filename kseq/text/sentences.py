@@ -23,7 +23,7 @@ _SENTENCE_END = regex.compile(
 _LAST_WORD = regex.compile(r"(\.?)(\p{L}+)$")
 MARK_RUN = regex.compile(rf"[{MARKS}]+")
 # From the best place to cut to the worst; (?r) searches from the end.
-_CLAUSE_END = regex.compile(r"(?r)[,;:.!?)–—،]\s+|[，、；：]\s*")
+_CLAUSE_END = regex.compile(r"(?r)(?:[,;:.!?)–—،]\s+|[，、；：]\s*)(?!\s)")
 _SPACE = regex.compile(r"(?r)\s+")
 _WORD_EDGE = regex.compile(
     rf"(?<=[{MARKS}])(?![{MARKS}])|(?<=\s)(?!\s)|(?<=[{UNSPACED}])(?![\s\p{{M}}])"

@@ -157,7 +157,8 @@ def _opens(opening: Span, closing: Span) -> bool:
 @cache  # compiled on first use, so that a plain sentence does not wait for it
 def _verbatim_pattern() -> regex.Pattern[str]:
     groups = (f"(?P<{kind.name}>{'|'.join(patterns)})" for kind, patterns in _PATTERNS.items())
-    return regex.compile("|".join(groups))
+    # Most of prose is spaces and the insides of words, where no span starts.
+    return regex.compile(f"(?! |(?<=[A-Za-z])[A-Za-z])(?:{'|'.join(groups)})")
 
 
 def _find_numbers(text: str) -> _Found:
