@@ -12,8 +12,8 @@ from kseq.text.normalize import PLACEHOLDERS, normalize
 from kseq.text.sentences import MARK_RUN, MARKS, UNSPACED, split_sentences, split_to_fit
 from kseq.text.spans import MARK, NUMBER, Kind, Masked, Span, find_verbatim, mask, nesting, peel
 from kseq.text.translation import Translation
+from kseq.text.vocabulary import MAX_SOURCE_BYTES
 
-_MOST_BYTES = 512  # of one sentence, as a model reads it
 _SHORT_BYTES = 100  # a sentence this short is not cut for its length, so splitting would not help
 
 # U+2139 is both a letter and an emoji.
@@ -100,7 +100,9 @@ class _Sentence:
         self._before, self._body, self._after = peel(masked)
         self._runs = _runs(self._body)
         self._write_source()
-        if len(self.source.encode()) > _MOST_BYTES:  # long numbers, which were counted as masked
+        if (
+            len(self.source.encode()) > MAX_SOURCE_BYTES
+        ):  # long numbers, which were counted as masked
             self._hide(self._runs)
 
     def accept(self, answer: Translation) -> list["_Sentence"]:
@@ -139,8 +141,8 @@ class _Sentence:
         sent = (next(marks) if run.hidden else run.text for run in self._runs)
         source = MARK_RUN.sub(lambda _: next(sent), self._body.text)
         # The model would read no more, and NFC takes quadratic time on a long run of accents.
-        self.source = normalize(source[: _MOST_BYTES + 1])
-        self._fits = len(source) <= _MOST_BYTES + 1
+        self.source = normalize(source[: MAX_SOURCE_BYTES + 1])
+        self._fits = len(source) <= MAX_SOURCE_BYTES + 1
 
     def _changed_numbers(self, text: str) -> list[_Run]:
         if not (literal := [run for run in self._runs if not run.hidden]):
@@ -157,7 +159,7 @@ def _sentences_of(text: str, glossary: Glossary | None) -> Sequence[_PlainSenten
         piece
         for line in _LINE.findall(masked.text)
         for sentence in split_sentences(line)
-        for piece in split_to_fit(sentence, _MOST_BYTES)
+        for piece in split_to_fit(sentence, MAX_SOURCE_BYTES)
     )
     verbatim = {span.text for span in masked.spans if span.kind not in (Kind.NUMBER, Kind.TERM)}
     return _sentences(masked.divide(pieces), verbatim, line_goes_on=False)

@@ -16,7 +16,7 @@ MARK = f"[{''.join(PLACEHOLDERS)}]"
 class Model:
     """A scripted bare model, which holds its caller to the contract and records each call."""
 
-    def __init__(self, rewrite=str.upper, most_bytes=512):
+    def __init__(self, rewrite=str.upper, most_bytes=511):
         self.rewrite = rewrite.__getitem__ if isinstance(rewrite, dict) else rewrite
         self.most_bytes = most_bytes
         self.calls = []
@@ -137,7 +137,7 @@ def test_spans_come_out_once_each_whatever_the_model_does(behaviour, order, coun
     assert re.findall(MARK, output) == [A] * (A in spans)
 
 
-@pytest.mark.parametrize("most_bytes", [512, 110])
+@pytest.mark.parametrize("most_bytes", [511, 110])
 def test_a_long_sentence_is_split_until_the_model_reads_it_all(most_bytes):
     text = ", ".join(f"poi viene la gru numero {n}" for n in range(60))
     [result] = translate_texts([text], Model(most_bytes=most_bytes))

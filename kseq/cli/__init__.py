@@ -1,0 +1,56 @@
+"""The `kseq` command. Each subcommand imports what it needs, so that `--help` is instant."""
+
+import io
+import logging
+import os
+import sys
+
+import typer
+
+from kseq.cli import corpus, demo, evaluate, export, info, plot, train, translate
+from kseq.cli.console import MessageHandler, say, silence_native_logs
+from kseq.errors import KseqError
+
+app = typer.Typer(
+    help="Train an RNN translator, and ship it as a SavedModel or one .tflite.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    demo.demo,
+    train.train,
+    translate.translate,
+    evaluate.evaluate,
+    export.export,
+    corpus.corpus,
+    info.info,
+):
+    app.command()(command)
+app.add_typer(plot.app, name="plot")
+
+
+def main() -> None:
+    """Run a command. A user's mistake ends in one message and a non-zero status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    silence_native_logs()
+    logger = logging.getLogger("kseq")
+    logger.addHandler(MessageHandler())
+    logger.propagate = False
+    try:
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting flushes again
+        sys.exit(1)
+    except KseqError as error:
+        say(f"kseq: {error}")
+        sys.exit(1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        say(f"kseq: {place}{error.strerror or error}.")
+        sys.exit(1)

@@ -1,0 +1,45 @@
+"""`kseq evaluate`"""
+
+import dataclasses
+import json
+from typing import Annotated
+
+from typer import Option
+
+from kseq.cli.console import progress_bar
+from kseq.cli.options import (
+    BeamOption,
+    ColumnsOption,
+    CorpusArgument,
+    JsonOption,
+    ModelOption,
+    TargetFileArgument,
+)
+
+
+def evaluate(
+    corpus: CorpusArgument,
+    model: ModelOption,
+    target_file: TargetFileArgument = None,
+    columns: ColumnsOption = None,
+    beam: BeamOption = 1,
+    tokenize: Annotated[
+        str, Option(help="sacreBLEU's tokenizer: 13a, intl, char, zh, or none for tokenised text.")
+    ] = "13a",
+    as_json: JsonOption = False,
+) -> None:
+    """Score a model's translations with BLEU and chrF. No pair is cleaned away."""
+    from kseq.corpus import read_corpus
+    from kseq.evaluation import scores
+    from kseq.loading import load
+
+    pairs = read_corpus(corpus, target_file, columns=columns, clean=False)
+    translator = load(model)
+    with progress_bar("Translating") as show:
+        result = scores.measure(translator, pairs, tokenize, {"beam": beam}, show)
+    if as_json:
+        print(json.dumps(dataclasses.asdict(result)))
+        return
+    print(f"BLEU {result.bleu:.2f}  {result.bleu_signature}")
+    print(f"chrF {result.chrf:.2f}  {result.chrf_signature}")
+    print(f"{result.sentences:,} sentences, of which a length limit cut {result.cut:,}")

@@ -1,0 +1,26 @@
+"""`kseq info`"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from kseq.cli.console import printable
+from kseq.cli.options import JsonOption
+
+
+def info(
+    model: Annotated[Path, Argument(help="A model of any kind.")], as_json: JsonOption = False
+) -> None:
+    """Describe a model: its format, size and architecture."""
+    from kseq.loading import load
+
+    facts = dict(load(model)._describe())
+    if as_json:
+        print(json.dumps(facts))
+        return
+    architecture = facts.pop("model")
+    for name, value in (facts | architecture).items():
+        shown = ", ".join(value) if isinstance(value, list | dict) else value
+        print(printable(f"{name:<22}{'not recorded' if shown is None else shown}"))

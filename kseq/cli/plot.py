@@ -1,0 +1,78 @@
+"""`kseq plot`"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from kseq.cli.options import (
+    BeamOption,
+    ColumnsOption,
+    CorpusArgument,
+    ModelOption,
+    OverwriteOption,
+    TargetFileArgument,
+)
+from kseq.errors import KseqError
+from kseq.files import atomic_path, refuse_overwrite
+
+app = typer.Typer(help="Draw attention, training curves or BLEU by length.", no_args_is_help=True)
+
+ImageOption = Annotated[Path, typer.Option(help="The .png, .svg or .pdf file to write.")]
+
+
+@app.command()
+def attention(
+    text: str,
+    model: ModelOption,
+    out: ImageOption,
+    beam: BeamOption = 1,
+    overwrite: OverwriteOption = False,
+) -> None:
+    """Where the model looks as it translates one sentence."""
+    from kseq.evaluation.plots import plot_attention
+    from kseq.loading import load_trainable
+
+    _check(out, overwrite)
+    _save(plot_attention(load_trainable(model), text, beam=beam), out)
+
+
+@app.command()
+def history(run: Path, out: ImageOption, overwrite: OverwriteOption = False) -> None:
+    """A run's training curves."""
+    from kseq.evaluation.plots import plot_history
+
+    _check(out, overwrite)
+    _save(plot_history(run), out)
+
+
+@app.command()
+def length(
+    corpus: CorpusArgument,
+    model: Annotated[list[Path], typer.Option(help="Repeat it to compare models.")],
+    out: ImageOption,
+    target_file: TargetFileArgument = None,
+    columns: ColumnsOption = None,
+    beam: BeamOption = 1,
+    overwrite: OverwriteOption = False,
+) -> None:
+    """BLEU by the length of the source."""
+    from kseq.corpus import read_corpus
+    from kseq.evaluation.plots import plot_bleu_by_length
+    from kseq.loading import load
+
+    _check(out, overwrite)
+    pairs = read_corpus(corpus, target_file, columns=columns, clean=False)
+    _save(plot_bleu_by_length({str(path): load(path) for path in model}, pairs, beam=beam), out)
+
+
+def _check(out: Path, overwrite: bool) -> None:
+    if out.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise KseqError(f"{out} should end in .png, .svg or .pdf.")
+    refuse_overwrite(out, overwrite)
+
+
+def _save(figure: Any, out: Path) -> None:
+    with atomic_path(out) as scratch:
+        figure.savefig(scratch, dpi=130)
+    print(out)

@@ -1,0 +1,67 @@
+"""`kseq translate`"""
+
+import dataclasses
+import io
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, cast
+
+from typer import Argument, Option
+
+from kseq.cli.console import printable, say
+from kseq.cli.options import BeamOption, JsonOption, ModelOption
+from kseq.errors import KseqError
+
+_LONGEST_LINE = 2**22  # bytes
+
+
+def translate(
+    model: ModelOption,
+    text: Annotated[
+        list[str] | None, Argument(help="Without it, each line of stdin is translated.")
+    ] = None,
+    beam: BeamOption = 1,
+    glossary: Annotated[
+        Path | None, Option(help="Two columns: a term, and the translation that it must get.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Translate text, one line out for each line in."""
+    from kseq.loading import load
+    from kseq.text.glossary import Glossary
+
+    terms = None if glossary is None else Glossary.of(glossary)
+    translator = load(model)
+    show = printable if sys.stdout.isatty() else str  # a pipe gets the text exactly
+    number = 0
+    for lines in [text] if text else _waiting_lines(cast(io.BufferedReader, sys.stdin.buffer)):
+        for result in translator.translate_scored(lines, beam=beam, glossary=terms):
+            number += 1
+            if as_json:
+                fields = dataclasses.asdict(result)
+                print(json.dumps({"translation": fields.pop("text"), **fields}))
+                continue
+            print(show(result.text))
+            if not result.finished:
+                say(f"Warning: a length limit cut line {number}.")
+        sys.stdout.flush()
+
+
+def _waiting_lines(stream: io.BufferedReader) -> Iterator[list[str]]:
+    """The lines that have arrived: many from a file, to be batched, and one from a keyboard."""
+    rest, number = b"", 0
+    while (chunk := stream.read1(2**16)) or rest:
+        *lines, rest = (rest + (chunk or b"\n")).split(b"\n")
+        decoded = []
+        for line in lines:
+            number += 1
+            try:
+                decoded.append(line.decode("utf-8-sig").removesuffix("\r"))
+            except UnicodeDecodeError:
+                yield decoded
+                raise KseqError(f"Line {number} is not UTF-8. Re-save the text as UTF-8.") from None
+        yield decoded
+        if len(rest) > _LONGEST_LINE:
+            raise KseqError(f"Line {number + 1} is over 4 MB long. Break it into paragraphs.")

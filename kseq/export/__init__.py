@@ -1,0 +1,1 @@
+"""The two artifacts that ship: a .tflite and a SavedModel."""

@@ -1,0 +1,69 @@
+"""What the two exports do alike."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from kseq.decoding import Decoding, Tensors
+from kseq.errors import KseqError
+from kseq.formats import FORMAT_VERSIONS
+from kseq.seq2seq import Seq2Seq, plain_copy
+from kseq.text.search_options import SearchOptions
+from kseq.text.tokenizer import Tokenizer, piece_scores, spellings
+
+
+def exportable(model: Seq2Seq, beam: int) -> Seq2Seq:
+    """A float32 copy on one device, however the model was trained."""
+    if not isinstance(model, Seq2Seq):
+        raise KseqError("Only a Keras model can be exported: use a .keras file or a run folder.")
+    SearchOptions.of(beam=beam)
+    if not all(np.isfinite(weights).all() for weights in model.get_weights()):
+        raise KseqError("The model's weights hold NaN or infinity. Train it with a lower rate.")
+    return plain_copy(model)
+
+
+def with_weights(model: Seq2Seq) -> tf.Module:
+    """A root for `tf.saved_model.save` that holds the weights and nothing else of Keras."""
+    root = tf.Module()
+    root.weights = [weight.value for weight in model.weights]
+    return root
+
+
+def trace(function: Callable[..., Tensors], *settings: Any, **specs: tf.TensorSpec) -> Any:
+    """A signature: `function(*settings, **tensors)` for tensors of these names and shapes."""
+    named = {name: tf.TensorSpec.from_spec(spec, name) for name, spec in specs.items()}
+    graph = tf.function(lambda **inputs: function(*settings, **inputs), autograph=False)
+    return graph.get_concrete_function(**named)
+
+
+def step_outputs(decoding: Decoding, tokens: tf.Tensor, tensors: Tensors, axis: Any) -> Tensors:
+    """One decoder step. The state keeps its shape, to be fed back; the rest lose `axis`."""
+    outputs = decoding.graphs.decoder_step({"tokens": tokens, **tensors})
+    return {
+        name: tensor if name in decoding.state_names else tf.squeeze(tensor, axis)
+        for name, tensor in outputs.items()
+    }
+
+
+def metadata(model: Seq2Seq, kind: str, beam: int) -> dict[str, Any]:
+    return model._describe() | {
+        "format": kind,
+        "format_version": FORMAT_VERSIONS[kind],
+        "beam": beam,
+        "length_penalty": SearchOptions.length_penalty,
+        "state": model._decoding.state_names,
+    }
+
+
+def synthetic_sentences(tokenizer: Tokenizer, count: int) -> list[str]:
+    """Strings of the vocabulary's common words, to exercise an export without the corpus."""
+    scores, spelled = piece_scores(tokenizer), spellings(tokenizer)
+    words = [
+        text.decode().strip()
+        for score, text in zip(scores, spelled, strict=True)
+        if score is not None and text.startswith(b" ") and text.strip()
+    ]
+    choose = np.random.default_rng(0).choice
+    return [" ".join(choose(words[:300] or ["a"], 2 + index % 5)) + "." for index in range(count)]

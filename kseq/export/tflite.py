@@ -1,0 +1,51 @@
+"""Export to one .tflite that takes text and gives text."""
+
+import tempfile
+from typing import Literal
+
+import tensorflow as tf
+
+from kseq.errors import KseqError
+from kseq.export import flatbuffer
+from kseq.export.common import exportable, metadata, with_weights
+from kseq.export.quantize import to_float16, to_int8
+from kseq.export.tflite_check import TfliteReport, check_tflite
+from kseq.export.tflite_signatures import signatures
+from kseq.files import PathLike, atomic_path, refuse_overwrite
+from kseq.seq2seq import Seq2Seq
+
+_QUANTIZERS = {"int8": to_int8, "float16": to_float16, "none": lambda model, table_rows: None}
+
+
+def export_tflite(
+    model: Seq2Seq,
+    path: PathLike,
+    *,
+    quantize: Literal["int8", "float16", "none"] = "int8",
+    beam: int = 4,
+    fast: bool = True,
+    overwrite: bool = False,
+) -> TfliteReport:
+    """Write the translator as a .tflite, after checking it in LiteRT against the Keras model.
+
+    `beam` is the width of the file's beam search, and 1 leaves it out. `fast=False` leaves out
+    the short and batched signatures: the file exports sooner and needs less memory to run.
+    """
+    if quantize not in _QUANTIZERS:
+        raise KseqError(f"quantize={quantize!r} is not valid: use 'int8', 'float16' or 'none'.")
+    refuse_overwrite(path, overwrite)
+    model = exportable(model, beam)
+    with atomic_path(path) as scratch:
+        converted = flatbuffer.unpack(_convert(model, beam, fast))
+        _QUANTIZERS[quantize](converted, model.tokenizer.vocabulary_size)
+        table = flatbuffer.signature_table(converted)
+        facts = metadata(model, "tflite", beam) | {"quantize": quantize, "signatures": table}
+        scratch.write_bytes(flatbuffer.pack(converted, facts))
+        return check_tflite(scratch, model)
+
+
+def _convert(model: Seq2Seq, beam: int, fast: bool) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+        tf.saved_model.save(with_weights(model), folder, signatures(model, beam, fast), options)
+        return tf.lite.TFLiteConverter.from_saved_model(folder).convert()

@@ -1,0 +1,104 @@
+"""Opening a model of any kind. TensorFlow is imported only for the kinds that need it."""
+
+import json
+import zipfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kseq.errors import KseqError
+from kseq.files import PathLike
+from kseq.formats import MODEL_FILE, RUN_FILE, check_version
+from kseq.runtime.metadata import damaged, versions
+
+if TYPE_CHECKING:
+    from kseq.seq2seq import Seq2Seq
+
+
+def load(model: PathLike) -> Any:
+    """Open a .keras file, a run folder, a .tflite, or a SavedModel (its newest version).
+
+    All answer `translate` and `translate_scored` alike. No code from the file is run.
+    """
+    path = _locate(model)
+    if path.is_dir():
+        from kseq.runtime.saved_model import SavedModelTranslator
+
+        return SavedModelTranslator(path)
+    if _kind(path) == "keras":
+        return _load_keras(path)
+    from kseq.runtime.tflite import TfliteTranslator
+
+    return TfliteTranslator(path)
+
+
+def load_trainable(model: PathLike) -> "Seq2Seq":
+    """As `load`, for the uses that need the Keras model."""
+    path = _locate(model)
+    if path.is_dir() or _kind(path) != "keras":
+        raise KseqError(f"{model} is an export. This needs its .keras file or run folder.")
+    return _load_keras(path)
+
+
+def read_run(folder: Path) -> dict[str, Any]:
+    """The settings that a run folder was made with."""
+    try:
+        run = json.loads((folder / RUN_FILE).read_bytes())
+    except ValueError as error:
+        raise damaged(folder / RUN_FILE) from error
+    check_version(run, "run", folder)
+    return run
+
+
+def _locate(model: PathLike) -> Path:
+    """The model's file, or a SavedModel's own folder."""
+    path = Path(model).expanduser()
+    if not path.exists():
+        raise KseqError(f"There is no model at {path}. Check the path, or train one.")
+    if path.is_file() or (path / "saved_model.pb").exists():
+        return path
+    if (path / RUN_FILE).exists():
+        read_run(path)
+        if not (path / MODEL_FILE).exists():
+            raise KseqError(f"The run in {path} has no model yet. Go on with kseq train --resume.")
+        return path / MODEL_FILE
+    if numbered := versions(path):
+        return _locate(numbered[max(numbered)])
+    raise KseqError(
+        f"{path} is neither a run folder nor a SavedModel. Name one of those, or a .keras or "
+        ".tflite file."
+    )
+
+
+def _kind(path: Path) -> str:
+    with path.open("rb") as file:
+        start = file.read(8)
+    if start[4:] == b"TFL3":
+        return "tflite"
+    if start[:4] == b"PK\3\4":
+        return "keras"
+    if len(start) < 8:
+        raise damaged(path)
+    raise KseqError(f"{path} is not a kseq model: it is neither a .keras nor a .tflite file.")
+
+
+def _load_keras(path: Path) -> "Seq2Seq":
+    try:
+        with zipfile.ZipFile(path) as archive:
+            has_config = "config.json" in archive.namelist()
+            stored = json.loads(archive.read("config.json")) if has_config else {}
+            if archive.testzip():
+                raise damaged(path)
+    except (zipfile.BadZipFile, json.JSONDecodeError) as error:
+        raise damaged(path) from error
+    if stored.get("registered_name") != "kseq>Seq2Seq":
+        raise KseqError(f"{path} is not a kseq model: it holds no kseq.Seq2Seq.")
+    check_version(stored["config"], "keras", path)
+    if path.suffix != ".keras":
+        raise KseqError(f"Keras opens a model only by its usual suffix: rename {path} to .keras.")
+
+    from kseq.seq2seq import Seq2Seq
+
+    # Only numbers and plain settings are read: no class that the file names is looked up.
+    model = Seq2Seq.from_config(stored["config"])
+    model.load_weights(path)
+    return model

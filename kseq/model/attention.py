@@ -1,0 +1,71 @@
+"""Attention over the encoder's states."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from kseq.model.blocks import dense
+from kseq.model.config import ModelConfig
+from kseq.model.unroll import Tensor
+
+_HIDDEN = -3e4  # added to the scores of padding; small enough for float16
+
+
+class AttentionMemory(keras.layers.Layer):
+    """The part of attention that depends on the source alone, computed once a sentence."""
+
+    def __init__(self, config: ModelConfig, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.heads = config.attention_heads
+        self.keys = dense(config.encoder_width, config.decoder_width, use_bias=False)
+        self.values = dense(config.encoder_width, config.decoder_width, use_bias=False)
+        self.built = True
+
+    def call(self, states: Tensor, present: Tensor) -> dict[str, Tensor]:
+        return {
+            "keys": _split_heads(self.keys(states), self.heads),  # [B, heads, S, D]
+            "values": _split_heads(self.values(states), self.heads),  # [B, heads, S, D]
+            "padding": ((1 - present) * _HIDDEN)[:, None, None, :],  # [B, 1, 1, S]
+        }
+
+
+class Attention(keras.layers.Layer):
+    """Answers Q queries a sentence: all target positions in training, all beams in a search."""
+
+    def __init__(self, config: ModelConfig, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        width = config.decoder_width
+        self.heads = config.attention_heads
+        self.head_width = width // self.heads
+        self.query = dense(width, width)
+        self.score = None
+        if config.attention == "additive":
+            self.score = self.add_weight((self.heads, 1, 1, self.head_width), "normal", name="v")
+        # Without a residual path, the query has to reach the output through this layer.
+        self.joins_query = not config.residual
+        self.output_layer = (
+            dense(2 * width, width, activation="tanh") if self.joins_query else dense(width, width)
+        )
+        self.built = True
+
+    def call(self, queries: Tensor, memory: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+        """[B, Q, W] to outputs [B, Q, W] and weights [B, Q, S], the mean of the heads'."""
+        projected = _split_heads(self.query(queries), self.heads)  # [B, heads, Q, D]
+        if self.score is None:
+            scores = ops.matmul(projected, ops.swapaxes(memory["keys"], 2, 3))
+            scores = scores * self.head_width**-0.5
+        else:
+            joint = ops.tanh(projected[:, :, :, None] + memory["keys"][:, :, None])
+            scores = ops.sum(joint * self.score, axis=-1)
+        weights = ops.softmax(scores + memory["padding"])  # [B, heads, Q, S]
+        summary = ops.swapaxes(ops.matmul(weights, memory["values"]), 1, 2)
+        summary = ops.reshape(summary, ops.shape(queries))
+        if self.joins_query:
+            summary = ops.concatenate([queries, summary], axis=-1)
+        return self.output_layer(summary), ops.mean(weights, axis=1)
+
+
+def _split_heads(tensor: Tensor, heads: int) -> Tensor:
+    batch, length, width = ops.shape(tensor)
+    return ops.swapaxes(ops.reshape(tensor, (batch, length, heads, width // heads)), 1, 2)

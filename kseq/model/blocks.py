@@ -1,0 +1,54 @@
+"""Small layers that the encoder and the decoder both use."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from kseq.model.config import ModelConfig
+from kseq.model.unroll import Tensor
+
+
+def dense(input_width: int, width: int, **kwargs: Any) -> keras.layers.Dense:
+    """A `Dense` layer whose weights exist from the start."""
+    layer = keras.layers.Dense(width, **kwargs)
+    layer.build((None, input_width))
+    return layer
+
+
+class TokenTable(keras.layers.Layer):
+    """One vector for each token: an embedding, an output matrix, or both when tied."""
+
+    def __init__(self, vocabulary_size: int, width: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.width = width
+        initializer = keras.initializers.RandomNormal(stddev=width**-0.5)
+        self.table = self.add_weight((vocabulary_size, width), initializer, name="table")
+        self.built = True
+
+    def embed(self, ids: Tensor) -> Tensor:
+        """[B, T] to [B, T, W], with components of about unit size."""
+        rows = ops.take(self.table, ops.reshape(ids, (-1,)), axis=0)
+        return ops.reshape(rows, (*ops.shape(ids), self.width)) * self.width**0.5
+
+    def logits(self, features: Tensor) -> Tensor:
+        """[..., W] to [..., V]."""
+        return ops.matmul(features, ops.transpose(self.table))
+
+
+class Junction(keras.layers.Layer):
+    """What follows each sublayer: dropout, then in a residual model a skip and an RMS norm."""
+
+    def __init__(self, config: ModelConfig, width: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.dropout = keras.layers.Dropout(config.dropout)
+        self.scale = self.add_weight((width,), "ones", name="scale") if config.residual else None
+        self.built = True
+
+    def call(self, inputs: Tensor, outputs: Tensor, training: bool = False) -> Tensor:
+        outputs = self.dropout(outputs, training=training)
+        if self.scale is None:
+            return outputs
+        if inputs.shape[-1] == outputs.shape[-1]:
+            outputs = outputs + inputs
+        return ops.rms_normalization(outputs, self.scale, epsilon=1e-6)

@@ -1,0 +1,139 @@
+"""The decoder: a language model conditioned on the source."""
+
+from collections.abc import Callable
+from typing import Any
+
+import keras
+from keras import ops
+
+from kseq.model.attention import Attention
+from kseq.model.blocks import Junction, TokenTable, dense
+from kseq.model.bridge import state_names
+from kseq.model.cells import CELLS, Cell
+from kseq.model.config import ModelConfig
+from kseq.model.unroll import State, Tensor, unroll
+from kseq.text.vocabulary import START
+
+Tensors = dict[str, Tensor]
+
+
+class Decoder(keras.layers.Layer):
+    """Tokens to `logits` [B, Q, V], `attention` [B, Q, S] if it has any, and the next `state`.
+
+    `tokens` [B, Q] are a prefix, read in order from a state [B, 1, W]. With `single_step` they
+    are the last tokens of Q hypotheses, each with a state of its own, [B, Q, W].
+    """
+
+    def __init__(
+        self, config: ModelConfig, vocabulary_size: int, tied: TokenTable | None, **kwargs: Any
+    ) -> None:
+        super().__init__(**kwargs)
+        self.config = config
+        width = config.decoder_width
+        self.embedding = tied or TokenTable(vocabulary_size, config.embedding_width)
+        self.dropout = keras.layers.Dropout(config.dropout)
+        first_width = config.embedding_width + config.input_feeding * width
+        first_width += (config.context == "every_step") * config.encoder_width
+        self.cells = [
+            CELLS[config.decoder_cell](width if depth else first_width, width)
+            for depth in range(config.decoder_layers)
+        ]
+        self.junctions = [Junction(config, width) for _ in self.cells]
+        self.attention = self.attention_junction = self.narrowing = None
+        if config.attention != "none":
+            self.attention, self.attention_junction = Attention(config), Junction(config, width)
+        if tied and tied.width != width:
+            self.narrowing = dense(width, tied.width)
+        self.output_table = tied or TokenTable(vocabulary_size, width)
+        self.output_bias = self.add_weight((vocabulary_size,), "zeros", name="output_bias")
+        if config.scheduled_sampling != "none":
+            self.teacher_chance = self.add_weight((), "ones", trainable=False, name="chance")
+            self.coin = keras.random.SeedGenerator()
+        self.built = True
+
+    def call(
+        self,
+        tokens: Tensor,
+        state: Tensors,
+        memory: Tensors,
+        single_step: bool = False,
+        training: bool = False,
+    ) -> dict[str, Any]:
+        def whole_prefix(cell: Cell, inputs: Tensor, state: State) -> State:
+            return cell.run(inputs, [tensor[:, 0] for tensor in state], training)
+
+        names = state_names(self.config)
+        samples = training and self.config.scheduled_sampling != "none"
+        if single_step:
+            result = self._advance(tokens, state, memory, Cell.step, training)
+        elif samples or self.config.input_feeding:
+            result = self._advance_in_turn(tokens, state, memory, samples, training)
+        else:
+            result = self._advance(tokens, state, memory, whole_prefix, training)
+        outputs = {
+            "logits": self._logits(result["features"]),
+            "state": {name: result[name] for name in names},
+        }
+        if self.attention is not None:
+            outputs["attention"] = ops.cast(result["attention"], "float32")
+        return outputs
+
+    def _advance(
+        self,
+        tokens: Tensor,
+        state: Tensors,
+        memory: Tensors,
+        recur: Callable[[Cell, Tensor, State], State],
+        training: bool,
+    ) -> Tensors:
+        """The decoder's one definition. `recur` moves a cell by one step or by a whole prefix."""
+        x = self.embedding.embed(tokens)
+        if "first_input" in memory:
+            x = ops.where((tokens == START)[:, :, None], memory["first_input"], x)
+        inputs = [x := self.dropout(x, training=training)]
+        if "every_step" in memory:
+            inputs.append(memory["every_step"] + ops.zeros_like(x[:, :, :1]))
+        if self.config.input_feeding:
+            inputs.append(state["feed"])
+
+        result = {}
+        for depth, (cell, junction) in enumerate(zip(self.cells, self.junctions, strict=True)):
+            names = [f"{part}{depth}" for part in cell.state_names]
+            cell_input = x if depth else ops.concatenate(inputs, axis=-1)
+            new = recur(cell, cell_input, [state[name] for name in names])
+            result |= zip(names, new, strict=True)
+            x = junction(x, new[0], training=training)
+            if depth == 0 and self.attention is not None and self.attention_junction is not None:
+                attended, result["attention"] = self.attention(x, memory)
+                x = result["feed"] = self.attention_junction(x, attended, training=training)
+        return result | {"features": x}
+
+    def _advance_in_turn(
+        self, tokens: Tensor, state: Tensors, memory: Tensors, samples: bool, training: bool
+    ) -> Tensors:
+        """Read a prefix token by token, for steps that depend on the last step's output."""
+        carried = {name: tensor[:, 0] for name, tensor in state.items()}
+        carried["features"] = ops.zeros_like(carried["h0"])
+        if self.attention is not None:
+            carried["attention"] = ops.zeros_like(memory["padding"][:, 0, 0])
+
+        def step(token: Tensor, values: State) -> State:
+            last = {name: value[:, None] for name, value in zip(carried, values, strict=True)}
+            if samples:
+                token = self._reference_or_guess(token, last["features"])
+            result = self._advance(token, last, memory, Cell.step, training)
+            return [result[name][:, 0] for name in carried]
+
+        history = unroll(step, tokens[:, :, None], list(carried.values()), training)
+        return dict(zip(carried, history, strict=True))
+
+    def _reference_or_guess(self, reference: Tensor, last_features: Tensor) -> Tensor:
+        guess = ops.argmax(ops.stop_gradient(self._logits(last_features)), axis=-1)
+        draw = keras.random.uniform(ops.shape(reference), dtype="float32", seed=self.coin)
+        taught = draw < ops.cast(self.teacher_chance, "float32")
+        return ops.where(taught | (reference == START), reference, guess)
+
+    def _logits(self, features: Tensor) -> Tensor:
+        if self.narrowing is not None:
+            features = self.narrowing(features)
+        return ops.cast(self.output_table.logits(features) + self.output_bias, "float32")

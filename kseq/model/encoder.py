@@ -1,0 +1,92 @@
+"""The encoder: reads the whole source, and prepares all that the decoder will need of it."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from kseq.model.attention import AttentionMemory
+from kseq.model.blocks import Junction, TokenTable, dense
+from kseq.model.bridge import Bridge
+from kseq.model.cells import CELLS
+from kseq.model.config import ModelConfig
+from kseq.model.unroll import State, Tensor
+from kseq.text.vocabulary import PAD
+
+
+class EncoderLayer(keras.layers.Layer):
+    """One level of the stack, one-way or bidirectional."""
+
+    def __init__(self, config: ModelConfig, depth: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        both = config.bidirectional == "all" or (config.bidirectional == "first" and depth == 0)
+        directions = 2 if both else 1
+        input_width = config.encoder_width if depth else config.embedding_width
+        cell, width = CELLS[config.encoder_cell], config.encoder_width // directions
+        self.cells = [cell(input_width, width) for _ in range(directions)]
+        self.junction = Junction(config, config.encoder_width)
+        self.built = True
+
+    def call(
+        self, inputs: Tensor, lengths: Tensor, flip: Tensor, training: bool = False
+    ) -> tuple[Tensor, Tensor, State]:
+        """Return outputs [B, S, W], the final hidden state [B, W] and the forward final state."""
+        # Both directions read their padding last, so the recurrence itself needs no mask.
+        last = flip[:, :1]  # [B, 1, S], one-hot at each sentence's last token
+        outputs, finals = [], []
+        for backward, cell in enumerate(self.cells):
+            ordered = ops.matmul(flip, inputs) if backward else inputs
+            state = cell.zero_state(ops.shape(inputs)[0])
+            history = cell.run(ordered, state, training, ops.max(lengths))
+            outputs.append(ops.matmul(flip, history[0]) if backward else history[0])
+            finals.append([ops.matmul(last, tensor)[:, 0] for tensor in history])
+        joined = self.junction(inputs, ops.concatenate(outputs, axis=-1), training=training)
+        return joined, ops.concatenate([final[0] for final in finals], axis=-1), finals[0]
+
+
+class Encoder(keras.layers.Layer):
+    """Source ids [B, S] to the decoder's `memory` and first `state`, and the `context` [B, W]."""
+
+    def __init__(self, config: ModelConfig, vocabulary_size: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.config = config
+        self.embedding = TokenTable(vocabulary_size, config.embedding_width)
+        self.dropout = keras.layers.Dropout(config.dropout)
+        self.stack = [EncoderLayer(config, depth) for depth in range(config.encoder_layers)]
+        self.bridge = Bridge(config)
+        self.attention_memory = AttentionMemory(config) if config.attention != "none" else None
+        self.first_input = None
+        if config.context in ("input", "both"):
+            self.first_input = dense(config.encoder_width, config.embedding_width)
+        self.built = True
+
+    def call(self, source: Tensor, training: bool = False) -> dict[str, Any]:
+        present = ops.cast(source != PAD, "int32")
+        lengths = ops.sum(present, axis=1)
+        flip = self._reversal(source, lengths)
+        states = self.dropout(self.embedding.embed(source), training=training)
+        if self.config.reverse_source:
+            reversal = self._reversal(source, lengths - 1)  # the end token stays last
+            states = ops.matmul(reversal, states)
+        final_state = []
+        for layer in self.stack:
+            states, context, final = layer(states, lengths, flip, training=training)
+            final_state += final
+        if self.config.reverse_source:
+            states = ops.matmul(reversal, states)  # so that attention is in reading order
+
+        memory = {}
+        if self.attention_memory is not None:
+            memory |= self.attention_memory(states, ops.cast(present, self.compute_dtype))
+        if self.first_input is not None:
+            memory["first_input"] = self.first_input(context)[:, None]
+        if self.config.context == "every_step":
+            memory["every_step"] = context[:, None]
+        return {"memory": memory, "state": self.bridge(final_state, context), "context": context}
+
+    def _reversal(self, source: Tensor, lengths: Tensor) -> Tensor:
+        """Permutation matrices [B, S, S] that reverse each row's first `lengths` positions."""
+        positions = ops.arange(ops.shape(source)[1], dtype="int32")
+        lengths = lengths[:, None]
+        origins = ops.where(positions < lengths, lengths - 1 - positions, positions)
+        return ops.take(ops.eye(ops.shape(source)[1], dtype=self.compute_dtype), origins, axis=0)

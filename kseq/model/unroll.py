@@ -1,0 +1,45 @@
+"""Running a step function along the time axis."""
+
+from collections.abc import Callable
+from typing import Any
+
+from keras import ops
+
+Tensor = Any  # a back-end tensor, or a symbolic one while a Functional model is being built
+State = list[Tensor]
+
+
+def unroll(
+    step: Callable[[Tensor, State], State],
+    inputs: Tensor,
+    state: State,
+    training: bool,
+    steps: Tensor | None = None,
+) -> State:
+    """Return every state tensor at every position: [B, T, I] and [B, H] give [B, T, H].
+
+    Positions from `steps` on are padding, and what is returned for them is arbitrary.
+    """
+    inputs = ops.swapaxes(inputs, 0, 1)  # [T, B, I]
+    if training:
+        _, history = ops.scan(lambda state, x: (step(x, state),) * 2, state, inputs)
+    else:
+        history = _unroll_into_buffers(step, inputs, state, steps)
+    return [ops.swapaxes(tensor, 0, 1) for tensor in history]
+
+
+def _unroll_into_buffers(
+    step: Callable[[Tensor, State], State], inputs: Tensor, state: State, steps: Tensor | None
+) -> State:
+    """Unlike `scan`, this keeps static shapes static and skips the padding of a fixed buffer."""
+    length = ops.shape(inputs)[0]
+    slots = ops.eye(length, dtype=state[0].dtype)[:, :, None, None]  # [T, T, 1, 1]
+    history = [ops.zeros((length, *ops.shape(tensor)), tensor.dtype) for tensor in state]
+
+    def advance(index: Tensor, state: State, history: State) -> tuple[Tensor, State, State]:
+        state = step(inputs[index], state)
+        history = [old + slots[index] * new for old, new in zip(history, state, strict=True)]
+        return index + 1, state, history
+
+    end = length if steps is None else steps
+    return ops.while_loop(lambda index, *_: index < end, advance, (0, state, history))[2]

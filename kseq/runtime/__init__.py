@@ -1,0 +1,1 @@
+"""Translating with an exported model. A .tflite needs LiteRT and no TensorFlow."""

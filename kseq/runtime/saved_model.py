@@ -1,0 +1,98 @@
+"""Translating with an exported SavedModel."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+import tensorflow_text  # noqa: F401  (registers the SentencePiece ops)
+from google.protobuf.message import DecodeError
+from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
+
+from kseq.errors import KseqError
+from kseq.formats import check_version
+from kseq.runtime.metadata import SAVED_MODEL_METADATA, check_exported_options, damaged
+from kseq.runtime.serving_ops import SERVING_OPS
+from kseq.text.search_options import SearchOptions
+from kseq.text.translation import Translation
+from kseq.text.translator import Translator, as_pairs, as_texts, refuse_cut
+
+_BATCH = 64
+
+
+class SavedModelTranslator(Translator):
+    def __init__(self, path: Path) -> None:
+        if not (path / SAVED_MODEL_METADATA).exists():
+            raise KseqError(f"{path} is a SavedModel, but not one that kseq exported.")
+        try:
+            self.metadata = json.loads((path / SAVED_MODEL_METADATA).read_bytes())
+            check_version(self.metadata, "savedmodel", path)
+            if foreign := graph_ops(path) - SERVING_OPS:
+                names = ", ".join(sorted(foreign))
+                raise KseqError(
+                    f"{path} holds ops that kseq never exports, so it stays shut: {names}."
+                )
+            self._loaded = tf.saved_model.load(str(path))
+        except (json.JSONDecodeError, DecodeError, IndexError, OSError, tf.errors.OpError) as error:
+            raise damaged(path) from error
+
+    def score(self, sources: str | Iterable[str], targets: str | Iterable[str]) -> np.ndarray:
+        """Each target's log-probability given its source, end token included: float[pairs]."""
+        sources, targets = as_pairs(sources, targets)
+        outputs = self._run("score", ("score", "finished"), source=sources, target=targets)
+        refuse_cut(sources, outputs["finished"])
+        return outputs["score"]
+
+    def encode(self, texts: str | Iterable[str]) -> np.ndarray:
+        """Context vectors, float[texts, width]."""
+        texts = as_texts(texts)
+        outputs = self._run("encode", ("context", "finished"), text=texts)
+        refuse_cut(texts, outputs["finished"])
+        return outputs["context"]
+
+    def hypotheses(self, *_: Any, **__: Any) -> None:
+        raise KseqError("A SavedModel gives the best result only. Use the .keras model for more.")
+
+    def _check_options(self, options: SearchOptions) -> None:
+        check_exported_options(options, self.metadata)
+        if options.coverage_penalty or options.length_penalty != self.metadata["length_penalty"]:
+            raise KseqError("A SavedModel's penalties are fixed. Use the .keras or .tflite model.")
+
+    def _translate_sentences(
+        self, sentences: list[str], options: SearchOptions
+    ) -> list[Translation]:
+        signature = "beam" if options.beam > 1 else "serving_default"
+        outputs = self._run(signature, ("translation", "score", "finished"), text=sentences)
+        return [
+            Translation(text.decode(), float(score), bool(finished))
+            for text, score, finished in zip(*outputs.values(), strict=True)
+        ]
+
+    def _run(self, signature: str, names: tuple[str, ...], **inputs: list[str]) -> dict[str, Any]:
+        """The outputs of these names, computed in batches of rows of similar length."""
+        order = np.argsort([len(text) for text in next(iter(inputs.values()))], kind="stable")
+        batches = []
+        for rows in np.array_split(order, len(order) // _BATCH + 1):
+            tensors = {
+                key: tf.constant([texts[row] for row in rows], tf.string)
+                for key, texts in inputs.items()
+            }
+            outputs = self._loaded.signatures[signature](**tensors)
+            batches.append([outputs[name].numpy() for name in names])
+        columns = map(np.concatenate, zip(*batches, strict=True))
+        return {name: rows[np.argsort(order)] for name, rows in zip(names, columns, strict=True)}
+
+    def _describe(self) -> dict[str, Any]:
+        return self.metadata
+
+
+def graph_ops(path: Path) -> set[str]:
+    """Every kind of op in a SavedModel, found without running any."""
+    ops: set[str] = set()
+    for meta_graph in SavedModel.FromString((path / "saved_model.pb").read_bytes()).meta_graphs:
+        graph = meta_graph.graph_def
+        ops.update(node.op for node in graph.node)
+        ops.update(node.op for function in graph.library.function for node in function.node_def)
+    return ops

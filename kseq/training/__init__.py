@@ -1,0 +1,1 @@
+"""Training: batches, loss, schedules, callbacks and checkpoints."""

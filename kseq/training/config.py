@@ -1,0 +1,48 @@
+"""The settings of a training run, apart from the architecture."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from kseq.settings import check_range, check_types
+
+
+@dataclass(frozen=True)
+class DataConfig:
+    """How pairs become batches. These defaults give every pair once, as validation needs."""
+
+    batch_tokens: int | None = None
+    copy_rate: float = 0.0
+    repeat_damping: float = 0.0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_types(self)
+        check_range(self, "batch_tokens", 1)
+        check_range(self, "copy_rate repeat_damping", 0, 1)
+        check_range(self, "seed", 0, 2**31 - 1)
+
+
+@dataclass(frozen=True)
+class TrainingConfig(DataConfig):
+    """What `kseq train` does. None means a value that suits the corpus."""
+
+    copy_rate: float = 0.08
+    repeat_damping: float = 0.5
+    vocabulary_size: int | None = None
+    epochs: int | None = None
+    minutes: float | None = None
+    learning_rate: float | None = None
+    weight_decay: float = 0.01
+    label_smoothing: float = 0.1
+    average: int = 3
+    patience: int | None = None
+    precision: Literal["float32", "mixed_float16", "mixed_bfloat16"] = "float32"
+    tensorboard: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_range(self, "vocabulary_size epochs patience", 1)
+        check_range(self, "average", 1, 20)
+        check_range(self, "minutes", 0.001, 1e6)
+        check_range(self, "learning_rate weight_decay", 0)
+        check_range(self, "label_smoothing", 0, 0.9)

@@ -1,0 +1,82 @@
+"""`compile` and `fit`: Keras's own, with defaults that suit translation."""
+
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from kseq.errors import KseqError
+from kseq.training.callbacks import NanGuard
+from kseq.training.loss import Perplexity, SmoothedCrossEntropy, TokenAccuracy
+from kseq.training.schedules import ScheduledAdamW, Schedules, default_optimizer
+
+_RATE_SETTERS = (keras.callbacks.LearningRateScheduler, keras.callbacks.ReduceLROnPlateau)
+
+
+class Fitting(keras.Model):
+    def compile(
+        self, optimizer: Any = None, loss: Any = None, metrics: Any = None, **kwargs: Any
+    ) -> None:
+        """As in Keras. Left out: scheduled AdamW, smoothed loss, accuracy and perplexity."""
+        kwargs.setdefault("jit_compile", False)  # XLA would compile again for every batch shape
+        super().compile(
+            optimizer=default_optimizer() if optimizer is None else optimizer,
+            loss=SmoothedCrossEntropy() if loss is None else loss,
+            metrics=[TokenAccuracy(), Perplexity()] if metrics is None else metrics,
+            **kwargs,
+        )
+
+    def fit(self, x: Any = None, *args: Any, callbacks: Any = None, **kwargs: Any) -> Any:
+        """As in Keras. The default optimizer's rate warms up and decays over this call's steps."""
+        if isinstance(x, list | tuple) or hasattr(x, "split"):
+            raise KseqError("fit takes batches, not text: pass model.dataset(pairs).")
+        self._assert_compile_called("fit")
+        callbacks = list(callbacks or [])
+        schedules = next((one for one in callbacks if isinstance(one, Schedules)), None)
+        if schedules is None:
+            optimizer = getattr(self.optimizer, "inner_optimizer", self.optimizer)
+            users_rate = any(isinstance(one, _RATE_SETTERS) for one in callbacks)
+            schedules = Schedules(isinstance(optimizer, ScheduledAdamW) and not users_rate)
+            schedules.steps = None if kwargs.get("steps_per_epoch") else _count_if_unknown(x)
+            callbacks.insert(0, schedules)
+        if not any(isinstance(one, NanGuard) for one in callbacks):
+            callbacks.insert(0, NanGuard())
+        # Callbacks that add to the logs go first, for EarlyStopping and the like to see them.
+        callbacks.sort(key=lambda one: not getattr(one, "adds_logs", False))
+        self._build_training_state()
+        kwargs.setdefault("shuffle", not isinstance(x, tf.data.Dataset))
+        try:
+            return super().fit(x, *args, callbacks=callbacks, **kwargs)
+        finally:
+            schedules.restore()
+
+    def _build_training_state(self) -> None:
+        with self.distribute_strategy.scope():
+            if not self.optimizer.built:
+                self.optimizer.build(self.trainable_variables)
+
+    # The next three mend stock `fit` under MultiWorkerMirroredStrategy, in Keras 3.15.
+
+    def _maybe_symbolic_build(self, iterator: Any = None, data_batch: Any = None) -> None:
+        """Keras would average a batch across the workers, to learn shapes that we know."""
+        ids = tf.ones((1, 1), tf.int32)
+        batch = ({"source": ids, "prefix": ids}, ids, tf.ones((1, 1)))
+        super()._maybe_symbolic_build(data_batch=batch)
+
+    def train_step(self, data: Any) -> dict[str, Any]:
+        return self._reducible(super().train_step(data))
+
+    def test_step(self, data: Any) -> dict[str, Any]:
+        return self._reducible(super().test_step(data))
+
+    def _reducible(self, logs: dict[str, Any]) -> dict[str, Any]:
+        """Keras averages the workers' logs along axis 0, which a scalar does not have."""
+        if not self.distribute_strategy.extended._in_multi_worker_mode():
+            return logs
+        return {name: value[None] for name, value in logs.items()}
+
+
+def _count_if_unknown(data: Any) -> int | None:
+    if isinstance(data, tf.data.Dataset) and data.cardinality() == tf.data.UNKNOWN_CARDINALITY:
+        return sum(1 for _ in data)
+    return None

@@ -1,0 +1,74 @@
+"""Values that follow a run's progress from 0 to 1: the learning rate and the teacher's chance."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import keras
+
+from kseq.model.config import ModelConfig
+
+LEARNING_RATE = 4e-3
+_WARM_UP = 0.05
+_HOLD = 0.3  # the share of the run after which the rate falls, in a straight line
+
+
+class ScheduledAdamW(keras.optimizers.AdamW):
+    """The default optimizer. `Seq2Seq.fit` moves its rate under the peak that it was given."""
+
+
+keras.saving.register_keras_serializable("kseq")(ScheduledAdamW)
+
+
+def default_optimizer(
+    learning_rate: float = LEARNING_RATE, weight_decay: float = 0.01
+) -> ScheduledAdamW:
+    return ScheduledAdamW(learning_rate, weight_decay, beta_2=0.98, global_clipnorm=1.0)
+
+
+def rate_share(progress: float) -> float:
+    """The share of the peak learning rate."""
+    return max(min(progress / _WARM_UP, 1.0, (1 - progress) / (1 - _HOLD)), 0.01)
+
+
+def teacher_chance(config: ModelConfig, progress: float) -> float:
+    """The chance of feeding the reference token. It falls from 1 to `final_teacher_chance`."""
+    final = config.final_teacher_chance
+    if config.scheduled_sampling == "exponential":
+        return final**progress
+    if config.scheduled_sampling == "inverse_sigmoid":
+        progress = 0.5 + math.tanh(5 * (progress - 0.5)) / (2 * math.tanh(2.5))
+    return 1 - (1 - final) * progress
+
+
+class Schedules(keras.callbacks.Callback):
+    """Sets both values before each batch. By default, progress is the share of `fit`'s steps."""
+
+    def __init__(self, sets_rate: bool, progress: Callable[[], float] | None = None) -> None:
+        super().__init__()
+        self._sets_rate, self._progress = sets_rate, progress
+        self.steps: int | None = None  # for a dataset that does not know its own length
+
+    def on_train_begin(self, logs: Any = None) -> None:
+        if self._sets_rate:
+            self._peak = float(self.model.optimizer.learning_rate)
+
+    def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
+        self._epoch = epoch
+
+    def on_train_batch_begin(self, batch: int, logs: Any = None) -> None:
+        if self._progress is not None:
+            progress = min(self._progress(), 1.0)
+        else:
+            steps = self.params["steps"] or self.steps
+            progress = (self._epoch + (batch + 0.5) / steps) / self.params["epochs"]
+        if self._sets_rate:
+            self.model.optimizer.learning_rate = self._peak * rate_share(progress)
+        if self.model.config.scheduled_sampling != "none":
+            chance = self.model.decoder.get_layer("write").teacher_chance
+            chance.assign(teacher_chance(self.model.config, progress))
+
+    def restore(self) -> None:
+        """Put the peak back, for the next `fit` to start from."""
+        if hasattr(self, "_peak"):
+            self.model.optimizer.learning_rate = self._peak
