@@ -19,7 +19,7 @@ from kseq.text.tokenizer import Tokenizer
 from kseq.training.batches import Batches
 from kseq.training.checkpoint import Weights
 from kseq.training.loss import SmoothedCrossEntropy
-from kseq.training.schedules import LEARNING_RATE, default_optimizer
+from kseq.training.optimizer import LEARNING_RATE, default_optimizer
 from kseq.training.trainer import Trainer
 
 _FINE_TUNING_RATE = LEARNING_RATE / 5

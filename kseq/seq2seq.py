@@ -109,52 +109,6 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         """Each target's log-probability given its source, end token included: float[pairs]."""
         return self._inference.score(*as_pairs(sources, targets))
 
-    def encoder(self) -> keras.Model:
-        """Source ids [B, S] to a dict: the `context`, the decoder's memory and its first state."""
-        return self._decoding.graphs.encoder
-
-    @property
-    def decoder(self) -> keras.Model:
-        """A dict of `tokens` [B, T], memory and state to `logits` [B, T, V] and `attention`."""
-        return self._decoding.graphs.decoder
-
-    @property
-    def decoder_step(self) -> keras.Model:
-        """As `decoder`, for one token [B, K] of each of K hypotheses; also gives the next state."""
-        return self._decoding.graphs.decoder_step
-
-    def dataset(
-        self,
-        pairs: Iterable[tuple[str, str]],
-        *,
-        batch_tokens: int | None = None,
-        copy_rate: float = 0.0,
-        repeat_damping: float = 0.0,
-        seed: int = 0,
-    ) -> tf.data.Dataset:
-        """Batches for `fit` or `evaluate`, grouped by length and shuffled anew each epoch.
-
-        For training, `copy_rate` adds that share of synthetic pairs that teach the model to copy
-        names, numbers and placeholders, and `repeat_damping` d lets an epoch hold n ** (1 - d)
-        of n pairs that share a target.
-        """
-        config = DataConfig(batch_tokens, copy_rate, repeat_damping, seed)
-        return Batches(self.tokenizer, list(pairs), config).epochs()
-
-    def hypotheses(self, sentence: str, *, n_best: int = 1, **options: Any) -> list[Hypothesis]:
-        """The bare model's best results for one sentence, with probabilities and attention."""
-        search = SearchOptions.of(**options)
-        self._check_options(search)
-        search.check_n_best(n_best)
-        return self._inference.hypotheses(sentence, search, n_best)
-
-    def score(self, sources: str | Iterable[str], targets: str | Iterable[str]) -> np.ndarray:
-        """Each target's log-probability given its source, end token included: float[pairs]."""
-        sources, targets = as_texts(sources), as_texts(targets)
-        if len(sources) != len(targets):
-            raise KseqError(f"There are {len(sources)} sources but {len(targets)} targets.")
-        return self._inference.score(sources, targets)
-
     def encode(self, texts: str | Iterable[str]) -> np.ndarray:
         """Context vectors, float[texts, width]: the top layer's final states, side by side."""
         return self._inference.contexts(as_texts(texts), self.config.encoder_width)

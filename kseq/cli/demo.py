@@ -50,7 +50,7 @@ def demo(
         model.fit(batches, epochs=_EPOCHS, callbacks=[progress], verbose=0)
 
     say("Exporting it to one int8 .tflite.")
-    report = kseq.export_tflite(model, path, fast=False, overwrite=overwrite)
+    report = kseq.export_tflite(model, path, overwrite=overwrite)
     translator = kseq.load(path)
     bleu = kseq.evaluate(translator, held_out).bleu
     print(f"BLEU {bleu:.1f} on {len(held_out)} held-out synthetic pairs, through the int8 file")

@@ -8,7 +8,8 @@ import tensorflow as tf
 from kseq.errors import KseqError
 from kseq.training.callbacks import NanGuard
 from kseq.training.loss import Perplexity, SmoothedCrossEntropy, TokenAccuracy
-from kseq.training.schedules import ScheduledAdamW, Schedules, default_optimizer
+from kseq.training.optimizer import ScheduledMuon, default_optimizer
+from kseq.training.schedules import Schedules
 
 _RATE_SETTERS = (keras.callbacks.LearningRateScheduler, keras.callbacks.ReduceLROnPlateau)
 
@@ -17,7 +18,7 @@ class Fitting(keras.Model):
     def compile(
         self, optimizer: Any = None, loss: Any = None, metrics: Any = None, **kwargs: Any
     ) -> None:
-        """As in Keras. Left out: scheduled AdamW, smoothed loss, accuracy and perplexity."""
+        """As in Keras. Left out: scheduled Muon, smoothed loss, accuracy and perplexity."""
         kwargs.setdefault("jit_compile", False)  # XLA would compile again for every batch shape
         super().compile(
             optimizer=default_optimizer() if optimizer is None else optimizer,
@@ -36,7 +37,7 @@ class Fitting(keras.Model):
         if schedules is None:
             optimizer = getattr(self.optimizer, "inner_optimizer", self.optimizer)
             users_rate = any(isinstance(one, _RATE_SETTERS) for one in callbacks)
-            schedules = Schedules(isinstance(optimizer, ScheduledAdamW) and not users_rate)
+            schedules = Schedules(isinstance(optimizer, ScheduledMuon) and not users_rate)
             schedules.steps = None if kwargs.get("steps_per_epoch") else _count_if_unknown(x)
             callbacks.insert(0, schedules)
         if not any(isinstance(one, NanGuard) for one in callbacks):

@@ -8,22 +8,8 @@ import keras
 
 from kseq.model.config import ModelConfig
 
-LEARNING_RATE = 4e-3
 _WARM_UP = 0.05
 _HOLD = 0.3  # the share of the run after which the rate falls, in a straight line
-
-
-class ScheduledAdamW(keras.optimizers.AdamW):
-    """The default optimizer. `Seq2Seq.fit` moves its rate under the peak that it was given."""
-
-
-keras.saving.register_keras_serializable("kseq")(ScheduledAdamW)
-
-
-def default_optimizer(
-    learning_rate: float = LEARNING_RATE, weight_decay: float = 0.01
-) -> ScheduledAdamW:
-    return ScheduledAdamW(learning_rate, weight_decay, beta_2=0.98, global_clipnorm=1.0)
 
 
 def rate_share(progress: float) -> float:
