@@ -17,7 +17,7 @@ demo: setup
 	$(BIN)/kseq demo
 
 test: setup
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: setup
 	$(BIN)/ruff check .

@@ -104,7 +104,7 @@ class ServingGraph:
         ids = self.tokenizer(tf.strings.unicode_transcode(cut, "UTF-8", "UTF-8", errors="ignore"))
         whole = (tf.strings.length(raw) <= _RAW_BYTES) & tf.equal(cut, text)
         whole &= ids.row_lengths() < MAX_TOKENS
-        return with_end(ids.to_tensor(PAD, (None, MAX_TOKENS - 1))), whole
+        return with_end(ids.to_tensor(PAD, shape=(None, MAX_TOKENS - 1))), whole
 
 
 def _in_groups(

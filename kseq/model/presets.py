@@ -6,7 +6,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     # The most quality per millisecond on one phone core.
     "edge": {
         "cell": "lstm",
-        "width": 256,
+        "width": 192,
         "layers": 2,
         "bidirectional": "all",
         "residual": True,

@@ -9,8 +9,8 @@ from kseq.model.unroll import Tensor
 
 LEARNING_RATE = 5e-3
 _MOMENTUM = 0.9
-_MATRIX_RATE = 0.3  # the size of a matrix's update, relative to Adam's
-# x -> ax + bx^3 + cx^5, four times over, takes every x from 0.002 to 1 close to 1.
+_MATRIX_RATE = 0.22  # the size of a matrix's update, relative to Adam's
+# x -> ax + bx^3 + cx^5, four times over, takes every x from 0.001 to 1 to between 0.4 and 1.9.
 _QUINTICS = (
     (8.287, -23.596, 17.300),
     (4.107, -2.948, 0.545),

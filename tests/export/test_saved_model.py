@@ -1,0 +1,160 @@
+import json
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from google.protobuf import text_format
+from tensorflow_serving.apis import prediction_log_pb2
+from tensorflow_serving.config import model_server_config_pb2
+
+import kseq
+from kseq.runtime.saved_model import graph_ops
+from kseq.runtime.serving_ops import SERVING_OPS
+from kseq.text.normalize import normalize
+from kseq.text.search_options import SearchOptions
+from kseq.text.vocabulary import END, START
+
+SERVING = Path(__file__).parents[2] / "export/serving"
+QUESTION = "Sei libero domani?"
+
+
+@pytest.fixture(scope="session")
+def loaded(saved_model):
+    return kseq.load(saved_model.parent)
+
+
+@pytest.fixture(scope="session")
+def signatures(loaded):
+    return loaded._loaded.signatures
+
+
+def serve(signature, rows):
+    outputs = signature(text=tf.constant(rows, tf.string))
+    columns = (outputs[name].numpy().tolist() for name in ("translation", "score", "finished"))
+    return [(text.decode(), score, whole) for text, score, whole in zip(*columns, strict=True)]
+
+
+@pytest.mark.parametrize("beam", [1, 4])
+def test_it_translates_as_keras_does(loaded, trained, beam):
+    sources = [source for source, _ in kseq.phrasebook(80, clauses=6)] + ["🦀 안녕", "1" * 200]
+    results = [m._translate_sentences(sources, SearchOptions(beam)) for m in (loaded, trained)]
+    for ours, theirs in zip(*results, strict=True):
+        assert (ours.text, ours.finished) == (theirs.text, theirs.finished)
+        assert ours.score == pytest.approx(theirs.score, abs=1e-3)
+
+
+@pytest.mark.parametrize("name", ["serving_default", "beam"])
+def test_no_row_disturbs_its_batch_mates(signatures, name):
+    rows = [QUESTION, "", " \t\u2028\0", b"Sei \xff\xc3 libero", "è " * 500_000, b"\xf0" * 10**6]
+    results = serve(signatures[name], rows)
+    text, score, _ = serve(signatures[name], rows[:1])[0]
+    assert results[0] == (text, pytest.approx(score, abs=1e-4), True)
+    assert results[1:3] == [("", 0.0, True)] * 2
+    assert [whole for _, _, whole in results[4:]] == [False, False]
+    assert all(text and -1e4 < score < 0 for text, score, _ in results[3:])
+    assert serve(signatures[name], []) == []
+
+
+def test_the_graph_normalises_as_python_does(signatures):
+    spaces = "".join(filter(str.isspace, map(chr, range(0x3100))))
+    messy = f"{spaces}Marco\0 e\u0300{spaces}libero lunedi\u0300?\u200b{spaces}"
+    clean, raw = serve(signatures["serving_default"], [normalize(messy), messy])
+    assert raw == (clean[0], pytest.approx(clean[1], abs=1e-5), clean[2])
+
+
+def test_scores_and_context_vectors_equal_keras(loaded, trained, pairs):
+    sources, targets = zip(*pairs[:20], strict=True)
+    np.testing.assert_allclose(*(m.score(sources, targets) for m in (loaded, trained)), atol=1e-4)
+    np.testing.assert_allclose(*(m.encode(sources) for m in (loaded, trained)), atol=1e-5)
+
+
+def test_a_client_can_drive_the_loop(signatures, loaded):
+    tensors = signatures["encode"](text=tf.constant([QUESTION]))
+    del tensors["context"], tensors["finished"]
+    ids = [START]
+    while ids[-1] != END and len(ids) < 20:
+        outputs = signatures["decode_step"](token=tf.constant(ids[-1:]), **tensors)
+        tensors |= {name: outputs[name] for name in loaded.metadata["state"]}
+        ids.append(int(np.argmax(outputs["logits"][0])))
+    spelled = signatures["detokenize"](ids=tf.constant([[*ids, -5, 10**6]]))["translation"]
+    assert spelled.numpy()[0].decode() == loaded.translate(QUESTION)
+
+
+def test_every_tensor_leads_with_the_batch(signatures):
+    for signature in signatures.values():
+        specs = signature.structured_input_signature[1] | signature.structured_outputs
+        assert {spec.shape[0] for spec in specs.values()} == {None}
+
+
+def test_the_graph_holds_only_ops_that_the_server_links(saved_model):
+    assert "SentencepieceTokenizeOp" in graph_ops(saved_model) <= SERVING_OPS
+    assert not [op for op in SERVING_OPS if re.search("PyFunc|Cudnn|Xla|Fast|Random|^_", op)]
+    assert b"_XlaMustCompile" not in (saved_model / "saved_model.pb").read_bytes()
+
+
+def test_exporting_again_adds_a_version(trained, saved_model, tmp_path):
+    (tmp_path / "9").mkdir()
+    (tmp_path / "9/mine").touch()
+    assert kseq.export_saved_model(trained, tmp_path, beam=1) == tmp_path / "10"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["10", "9"]
+    assert (tmp_path / "9/mine").exists()
+    with pytest.raises(kseq.KseqError, match="not a folder of versions"):
+        kseq.export_saved_model(trained, saved_model)
+
+
+def test_warm_up_records_parse_and_run(saved_model, signatures):
+    names = []
+    path = saved_model / "assets.extra/tf_serving_warmup_requests"
+    for record in tf.data.TFRecordDataset(str(path)).as_numpy_iterator():
+        request = prediction_log_pb2.PredictionLog.FromString(record).predict_log.request
+        names.append(request.model_spec.signature_name)
+        inputs = {key: tf.constant(tf.make_ndarray(x)) for key, x in request.inputs.items()}
+        assert signatures[names[-1]](**inputs)["finished"].shape == (8,)
+    assert sorted(names) == ["beam", "encode", "score", "serving_default"]
+
+
+def test_the_model_config_parses_and_matches_the_compose_file():
+    config = model_server_config_pb2.ModelServerConfig()
+    text_format.Parse((SERVING / "models.config").read_text(), config)
+    (model,) = config.model_config_list.config
+    assert f":{model.base_path}:ro" in (SERVING / "compose.yaml").read_text()
+    assert f"/v1/models/{model.name}:predict" in (SERVING / "client.py").read_text()
+
+
+def test_the_example_requests_fit_the_signatures(signatures):
+    bodies = re.findall(r"-d '(.*)'", (SERVING / "curl.sh").read_text())
+    assert len(bodies) == 3
+    for body in map(json.loads, bodies):
+        signature = signatures[body.get("signature_name", "serving_default")]
+        inputs = {key: tf.constant(rows) for key, rows in body["inputs"].items()}
+        assert signature(**inputs)["score"][0] < 0
+
+
+@pytest.mark.skipif(
+    not shutil.which("tensorflow_model_server"), reason="tensorflow_model_server is not on the PATH"
+)
+def test_the_real_server_answers(saved_model, loaded):
+    with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
+        grpc, rest = a.getsockname()[1], b.getsockname()[1]
+    flags = (
+        f"--port={grpc} --rest_api_port={rest} --model_name=kseq --enable_batching "
+        f"--model_base_path={saved_model.parent} --batching_parameters_file=batching.config"
+    )
+    client = [sys.executable, "client.py", "--url", f"http://127.0.0.1:{rest}", QUESTION]
+    with subprocess.Popen(["tensorflow_model_server", *flags.split()], cwd=SERVING) as server:
+        try:
+            for _ in range(120):
+                reply = subprocess.run(client, cwd=SERVING, capture_output=True, text=True)
+                if reply.returncode == 0:
+                    break
+                time.sleep(1)
+        finally:
+            server.kill()
+    assert reply.stdout == loaded.translate(QUESTION) + "\n"
