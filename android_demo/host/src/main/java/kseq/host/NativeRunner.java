@@ -1,0 +1,119 @@
+package kseq.host;
+
+import com.sun.jna.Memory;
+import com.sun.jna.Native;
+import com.sun.jna.Pointer;
+import com.sun.jna.ptr.PointerByReference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import kseq.core.Runner;
+import kseq.core.Signature;
+
+/** Runs a model through the libLiteRt.so of ai-edge-litert 2.4. Other versions' ABIs differ. */
+final class NativeRunner implements Runner {
+  private static final int CPU = 1;
+  private static final int READ = 0;
+  private static final int WRITE = 1;
+  private static final int TENSOR_TYPE_BYTES = 72;
+
+  /** A signature's place in the model, and its buffers in the order that LiteRT takes them. */
+  private record Buffers(long index, Map<String, Pointer> inputs, Map<String, Pointer> outputs) {}
+
+  private final Deque<Runnable> cleanups = new ArrayDeque<>();
+  private final Map<String, Buffers> buffers = new HashMap<>();
+  private final ByteBuffer content; // LiteRT reads it in place, so it must stay mapped
+  private final Pointer environment;
+  private final Pointer model;
+  private final Pointer compiled;
+
+  NativeRunner(ByteBuffer content) {
+    this.content = content;
+    environment = own("Environment", LiteRt.get("CreateEnvironment", 1, logOnlyErrors()));
+    Pointer address = Native.getDirectBufferPointer(content);
+    long size = content.capacity();
+    model = own("Model", LiteRt.get("CreateModelFromBuffer", environment, address, size));
+    Pointer options = own("Options", LiteRt.get("CreateOptions"));
+    LiteRt.call("SetOptionsHardwareAccelerators", options, CPU);
+    compiled = own("CompiledModel", LiteRt.get("CreateCompiledModel", environment, model, options));
+  }
+
+  @Override
+  public void run(Signature signature) {
+    Buffers bound = buffers.computeIfAbsent(signature.name, this::allocate);
+    access(bound.inputs.get("text"), WRITE, bytes -> bytes.asIntBuffer().put(signature.text));
+    Pointer[] inputs = bound.inputs.values().toArray(Pointer[]::new);
+    Pointer[] outputs = bound.outputs.values().toArray(Pointer[]::new);
+    LiteRt.call(
+        "RunCompiledModel",
+        compiled, bound.index, (long) inputs.length, inputs, (long) outputs.length, outputs);
+    Map<String, Pointer> out = bound.outputs;
+    access(out.get("translation"), READ, bytes -> bytes.asIntBuffer().get(signature.translation));
+    access(out.get("score"), READ, bytes -> bytes.asFloatBuffer().get(signature.score));
+    access(out.get("finished"), READ, bytes -> bytes.asIntBuffer().get(signature.finished));
+  }
+
+  @Override
+  public void close() {
+    while (!cleanups.isEmpty()) {
+      cleanups.pop().run();
+    }
+  }
+
+  /** A LiteRtEnvOption. Without it, a dozen lines about accelerators bury the user's warnings. */
+  private static Memory logOnlyErrors() {
+    var option = new Memory(24);
+    option.setLong(0, 25); // tag: the least severity to log
+    option.setLong(8, 2); // type: integer
+    option.setLong(16, 3); // value: error
+    return option;
+  }
+
+  private Buffers allocate(String name) {
+    for (long index = 0; index < LiteRt.count("GetNumModelSignatures", model); index++) {
+      Pointer signature = LiteRt.get("GetModelSignature", model, index);
+      if (LiteRt.get("GetSignatureKey", signature).getString(0).equals(name)) {
+        return new Buffers(
+            index, allocate(signature, index, "Input"), allocate(signature, index, "Output"));
+      }
+    }
+    throw new IllegalArgumentException("The model has no signature " + name);
+  }
+
+  private Map<String, Pointer> allocate(Pointer signature, long index, String side) {
+    var byName = new LinkedHashMap<String, Pointer>();
+    for (long i = 0; i < LiteRt.count("GetNumSignature" + side + "s", signature); i++) {
+      String name = LiteRt.get("GetSignature" + side + "Name", signature, i).getString(0);
+      Pointer tensor = LiteRt.get("GetSignature" + side + "TensorByIndex", signature, i);
+      var type = new Memory(TENSOR_TYPE_BYTES);
+      LiteRt.call("GetRankedTensorType", tensor, type);
+      Pointer needs =
+          LiteRt.get("GetCompiledModel" + side + "BufferRequirements", compiled, index, i);
+      Pointer buffer =
+          LiteRt.get("CreateManagedTensorBufferFromRequirements", environment, type, needs);
+      byName.put(name, own("TensorBuffer", buffer));
+    }
+    return byName;
+  }
+
+  private static void access(Pointer buffer, int mode, Consumer<ByteBuffer> action) {
+    long size = LiteRt.count("GetTensorBufferPackedSize", buffer);
+    var address = new PointerByReference();
+    LiteRt.call("LockTensorBuffer", buffer, address, mode);
+    try {
+      action.accept(address.getValue().getByteBuffer(0, size).order(ByteOrder.nativeOrder()));
+    } finally {
+      LiteRt.call("UnlockTensorBuffer", buffer);
+    }
+  }
+
+  private Pointer own(String type, Pointer handle) {
+    cleanups.push(() -> LiteRt.destroy(type, handle));
+    return handle;
+  }
+}
