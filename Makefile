@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 # The .tflite that the Android and browser targets use. By default `kseq demo` trains one.
 MODEL ?= build/demo/model.tflite
 
-.PHONY: setup demo test lint test-serving test-android test-web web bench
+.PHONY: setup demo test lint test-install test-serving test-android test-web web bench
 
 setup: $(INSTALLED)
 
@@ -24,8 +24,22 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+test-install: setup
+	.ci/installs build/demo
+
 build/demo/model.tflite: | $(INSTALLED)
-	$(BIN)/kseq demo --out $(@D)
+	$(BIN)/kseq demo --out $(@D) --overwrite
+
+# TensorFlow at the version inside the tensorflow/serving image
+.venv-server/installed:
+	$(PYTHON) -m venv .venv-server
+	.venv-server/bin/pip install --quiet tensorflow==2.20.0 tensorflow-text==2.20.1
+	touch $@
+
+test-serving: setup .venv-server/installed build/demo/model.tflite
+	rm -rf build/serving
+	$(BIN)/kseq export build/demo/model.keras --out build/serving --format savedmodel
+	.venv-server/bin/python export/serving/check.py build/serving/saved_model/1
 
 test-android: setup $(MODEL)
 	KSEQ_MODEL="$(abspath $(MODEL))" $(BIN)/pytest android_demo/tests
@@ -35,3 +49,8 @@ web: $(MODEL)
 
 test-web: setup $(MODEL)
 	KSEQ_MODEL="$(abspath $(MODEL))" $(BIN)/pytest export/web/tests
+
+bench: setup
+	@test -n "$(DATA)" || { echo "Name a model and pairs: make bench MODEL=m.tflite DATA=test.tsv"; exit 1; }
+	$(BIN)/pip install --quiet --editable ".[bench]"
+	$(BIN)/python benchmarks/speed.py "$(MODEL)" "$(DATA)"

@@ -21,13 +21,14 @@ _EXAMPLES = (
 
 def demo(
     out: Annotated[
-        Path | None, Option(help="Where to write model.tflite. By default, a new folder here.")
+        Path | None, Option(help="Where to write the model. By default, a new folder here.")
     ] = None,
     overwrite: OverwriteOption = False,
 ) -> None:
     """Train on a synthetic phrasebook, export, evaluate and translate. Needs no network."""
     path = (out or _new_folder()) / "model.tflite"
-    refuse_overwrite(path, overwrite)
+    for output in (path, path.with_suffix(".keras")):
+        refuse_overwrite(output, overwrite)
     path.parent.mkdir(parents=True, exist_ok=True)
     say("Training a small model on a synthetic Italian-English phrasebook.")
 
@@ -49,6 +50,7 @@ def demo(
         )
         model.fit(batches, epochs=_EPOCHS, callbacks=[progress], verbose=0)
 
+    model.save(path.with_suffix(".keras"))
     say("Exporting it to one int8 .tflite.")
     report = kseq.export_tflite(model, path, overwrite=overwrite)
     translator = kseq.load(path)

@@ -1,6 +1,7 @@
 """Translating with an exported SavedModel."""
 
 import json
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -74,7 +75,7 @@ class SavedModelTranslator(Translator):
         """The outputs of these names, computed in batches of rows of similar length."""
         order = np.argsort([len(text) for text in next(iter(inputs.values()))], kind="stable")
         batches = []
-        for rows in np.array_split(order, len(order) // _BATCH + 1):
+        for rows in np.array_split(order, max(math.ceil(len(order) / _BATCH), 1)):
             tensors = {
                 key: tf.constant([texts[row] for row in rows], tf.string)
                 for key, texts in inputs.items()

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tensorflow as tf
-from google.protobuf import text_format
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, text_format, wrappers_pb2
 from tensorflow_serving.apis import prediction_log_pb2
 from tensorflow_serving.config import model_server_config_pb2
 
@@ -126,6 +126,20 @@ def test_the_model_config_parses_and_matches_the_compose_file():
     (model,) = config.model_config_list.config
     assert f":{model.base_path}:ro" in (SERVING / "compose.yaml").read_text()
     assert f"/v1/models/{model.name}:predict" in (SERVING / "client.py").read_text()
+
+
+def test_the_batching_config_parses():
+    """tensorflow-serving-api leaves BatchingParameters out, so its fields are declared here."""
+    numbers = "max_batch_size batch_timeout_micros max_enqueued_batches num_batch_threads"
+    file = descriptor_pb2.FileDescriptorProto(name="b", dependency=[wrappers_pb2.DESCRIPTOR.name])
+    fields = file.message_type.add(name="Batching").field
+    for number, name in enumerate(numbers.split(), start=1):
+        fields.add(name=name, number=number, type_name=".google.protobuf.Int64Value")
+    fields.add(name="pad_variable_length_inputs", number=7, type="TYPE_BOOL")
+    added = descriptor_pool.Default().AddSerializedFile(file.SerializeToString())
+    message = message_factory.GetMessageClass(added.message_types_by_name["Batching"])()
+    text_format.Parse((SERVING / "batching.config").read_text(), message)
+    assert message.max_batch_size.value == 256
 
 
 def test_the_example_requests_fit_the_signatures(signatures):
