@@ -74,6 +74,6 @@ if platform.machine() == "x86_64":
     # TensorFlow leaves oneDNN off on older x86 processors, where it trains far faster too.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
 
-if "keras" in sys.modules:
+if sys.modules.get("keras"):
     # Keras is paid for already, so register Seq2Seq for `keras.models.load_model`.
     importlib.import_module("kseq.seq2seq")

@@ -23,6 +23,7 @@ from kseq.training.optimizer import LEARNING_RATE, default_optimizer
 from kseq.training.trainer import Trainer
 
 _FINE_TUNING_RATE = LEARNING_RATE / 5
+_LARGE_CORPUS = 200_000  # pairs: too many for a preset to learn by heart, so dropout only slows it
 
 
 def start_run(
@@ -74,7 +75,8 @@ def _model(plan: RunPlan, train: Corpus, languages: tuple[str, str] | None) -> S
         model.languages = languages or model.languages
         return model
     tokenizer = Tokenizer.train(train, plan.training.vocabulary_size)
-    return Seq2Seq(tokenizer, languages=languages, **plan.architecture)
+    suited = {"dropout": 0.0} if len(train) >= _LARGE_CORPUS else {}
+    return Seq2Seq(tokenizer, languages=languages, **suited | plan.architecture)
 
 
 def _strategy(timed: bool) -> tuple[Any, bool]:

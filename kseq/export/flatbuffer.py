@@ -26,7 +26,7 @@ def unpack(content: bytes) -> Any:
                 continue
             key = (tensor.type, tuple(tensor.shape), data.tobytes())
             if key not in places:
-                places[key] = _add_buffer(model, data)
+                places[key] = add_buffer(model, data)
             tensor.buffer = places[key]
     for signature in model.signatureDefs:
         for port in signature.inputs + signature.outputs:
@@ -57,13 +57,26 @@ def signature_table(model: Any) -> dict[str, Any]:
 
 
 def pack(model: Any, metadata: dict[str, Any]) -> bytes:
+    _drop_unread_constants(model)
     entry = schema.MetadataT()
     entry.name = METADATA_NAME
-    entry.buffer = _add_buffer(model, np.frombuffer(json.dumps(metadata).encode(), np.uint8))
+    entry.buffer = add_buffer(model, np.frombuffer(json.dumps(metadata).encode(), np.uint8))
     model.metadata.append(entry)
     builder = flatbuffers.Builder(2**20)
     builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
     return bytes(builder.Output())
+
+
+def _drop_unread_constants(model: Any) -> None:
+    """Such as the float weights that quantized ones have replaced."""
+    kept = set()
+    for graph in model.subgraphs:
+        read = {*graph.outputs, *(index for op in graph.operators or [] for index in op.inputs)}
+        for index, tensor in enumerate(graph.tensors):
+            tensor.buffer *= index in read
+            kept.add(tensor.buffer)
+    for index in set(range(len(model.buffers))) - kept:
+        model.buffers[index] = schema.BufferT()
 
 
 class _AlignedBuffer(schema.BufferT):
@@ -74,8 +87,8 @@ class _AlignedBuffer(schema.BufferT):
         return super().Pack(builder)
 
 
-def _add_buffer(model: Any, data: np.ndarray) -> int:
+def add_buffer(model: Any, data: np.ndarray) -> int:
     buffer = _AlignedBuffer()
-    buffer.data = data
+    buffer.data = data.reshape(-1).view(np.uint8)
     model.buffers.append(buffer)
     return len(model.buffers) - 1

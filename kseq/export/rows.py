@@ -17,7 +17,7 @@ def scatter_rows(values: tf.Tensor, columns: tf.Tensor, size: int) -> tf.Tensor:
     """Sum `values` [B, N] into their `columns` of [B, size]; any past the end are dropped."""
     rows = tf.shape(values)[0]
     places = tf.range(rows)[:, None] * (size + 1) + tf.minimum(columns, size)
-    flat = tf.scatter_nd(places[:, :, None], values, [rows * (size + 1)])
+    flat = tf.scatter_nd(tf.expand_dims(places, 2), values, [rows * (size + 1)])
     return tf.reshape(flat, (rows, size + 1))[:, :size]
 
 

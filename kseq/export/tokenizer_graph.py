@@ -46,15 +46,16 @@ class TokenizerGraph:
         def extend(node: tf.Tensor, byte: tf.Tensor, found: tf.Tensor) -> tuple[tf.Tensor, ...]:
             slot = node + byte
             slot *= tf.cast(tf.equal(tf.gather(trie.labels, slot), byte), tf.int32)
-            found = tf.concat([tf.gather(trie.values, slot)[None], found[:-1]], axis=0)
+            found = tf.concat([tf.gather(trie.values, slot), found[: -flat.shape[0]]], axis=0)
             return tf.gather(trie.nodes, slot), shifted(byte, 1), found
 
         start = (
             tf.fill(flat.shape, trie.root),
             flat,
-            tf.zeros((self._longest, *flat.shape), "int32"),
+            tf.zeros(self._longest * flat.shape[0], tf.int32),
         )
-        return tf.while_loop(lambda *_: True, extend, start, maximum_iterations=self._longest)[2]
+        found = tf.while_loop(lambda *_: True, extend, start, maximum_iterations=self._longest)[2]
+        return tf.reshape(found, (self._longest, -1))
 
     def _best_last_piece(self, pieces: tf.Tensor, inside_word: tf.Tensor) -> tf.Tensor:
         """Viterbi: for each position, the row of `pieces` that ends its word's best prefix.

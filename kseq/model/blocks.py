@@ -51,4 +51,7 @@ class Junction(keras.layers.Layer):
             return outputs
         if inputs.shape[-1] == outputs.shape[-1]:
             outputs = outputs + inputs
-        return ops.rms_normalization(outputs, self.scale, epsilon=1e-6)
+        mean_square = ops.mean(ops.square(ops.cast(outputs, "float32")), -1, keepdims=True)
+        # The scale comes first. Were it last, TFLite's converter would fold it into the matrix
+        # that follows, and so store a tied table twice.
+        return outputs * self.scale * ops.cast(ops.rsqrt(mean_square + 1e-6), self.compute_dtype)

@@ -28,26 +28,22 @@ class Cell(keras.layers.Layer):
 
     def step(self, inputs: Tensor, state: State) -> State:
         """Advance once: [..., I] and [..., H] give [..., H]."""
-        return self._update(ops.matmul(inputs, self.kernel) + self.bias, state)
+        return self.update(self.project(inputs), state)
 
-    def run(
-        self, inputs: Tensor, state: State, training: bool, steps: Tensor | None = None
-    ) -> State:
-        """Advance through [B, T, I], and return the state at every position, [B, T, H]."""
-        projected = ops.matmul(inputs, self.kernel) + self.bias  # one large product, not T small
-        return unroll(self._update, projected, state, training, steps)
+    def project(self, inputs: Tensor) -> Tensor:
+        return ops.matmul(inputs, self.kernel) + self.bias
 
     def zero_state(self, batch: Tensor) -> State:
         return [ops.zeros((batch, self.width), self.compute_dtype) for _ in self.state_names]
 
-    def _update(self, projected: Tensor, state: State) -> State:
+    def update(self, projected: Tensor, state: State) -> State:
         return [ops.tanh(projected + ops.matmul(state[0], self.recurrent_kernel))]
 
 
 class GRUCell(Cell):
     gates = 3
 
-    def _update(self, projected: Tensor, state: State) -> State:
+    def update(self, projected: Tensor, state: State) -> State:
         (h,) = state
         recurrent = ops.matmul(h, self.recurrent_kernel)
         input_update, input_reset, input_new = ops.split(projected, 3, axis=-1)
@@ -64,7 +60,7 @@ class LSTMCell(Cell):
         super().__init__(input_width, width, **kwargs)
         self.bias.assign(ops.repeat(ops.array([0.0, 1.0, 0.0, 0.0]), width))  # forget slowly
 
-    def _update(self, projected: Tensor, state: State) -> State:
+    def update(self, projected: Tensor, state: State) -> State:
         h, c = state
         gates = projected + ops.matmul(h, self.recurrent_kernel)
         write, keep, read, new = ops.split(gates, 4, axis=-1)
@@ -73,3 +69,25 @@ class LSTMCell(Cell):
 
 
 CELLS: dict[str, type[Cell]] = {"rnn": Cell, "gru": GRUCell, "lstm": LSTMCell}
+
+
+def run_cells(
+    cells: list[Cell], inputs: list[Tensor], state: State, training: bool, steps: Tensor = None
+) -> State:
+    """Advance like cells in one loop, each through its own inputs [B, T, I].
+
+    `state` is the cells' states end to end, and so is the result, at every position: [B, T, H].
+    """
+    size = len(cells[0].state_names)
+
+    def step(projected: Tensor, state: State) -> State:
+        parts = ops.split(projected, len(cells), axis=-1)
+        return [
+            tensor
+            for index, cell in enumerate(cells)
+            for tensor in cell.update(parts[index], state[index * size : (index + 1) * size])
+        ]
+
+    # One large product before the loop is faster than T small ones in it.
+    projected = [cell.project(each) for cell, each in zip(cells, inputs, strict=True)]
+    return unroll(step, ops.concatenate(projected, axis=-1), state, training, steps)

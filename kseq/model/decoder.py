@@ -9,7 +9,7 @@ from keras import ops
 from kseq.model.attention import Attention
 from kseq.model.blocks import Junction, TokenTable, dense
 from kseq.model.bridge import state_names
-from kseq.model.cells import CELLS, Cell
+from kseq.model.cells import CELLS, Cell, run_cells
 from kseq.model.config import ModelConfig
 from kseq.model.unroll import State, Tensor, unroll
 from kseq.text.vocabulary import START
@@ -60,7 +60,7 @@ class Decoder(keras.layers.Layer):
         training: bool = False,
     ) -> dict[str, Any]:
         def whole_prefix(cell: Cell, inputs: Tensor, state: State) -> State:
-            return cell.run(inputs, [tensor[:, 0] for tensor in state], training)
+            return run_cells([cell], [inputs], [tensor[:, 0] for tensor in state], training)
 
         names = state_names(self.config)
         samples = training and self.config.scheduled_sampling != "none"

@@ -8,7 +8,7 @@ from keras import ops
 from kseq.model.attention import AttentionMemory
 from kseq.model.blocks import Junction, TokenTable, dense
 from kseq.model.bridge import Bridge
-from kseq.model.cells import CELLS
+from kseq.model.cells import CELLS, run_cells
 from kseq.model.config import ModelConfig
 from kseq.model.unroll import State, Tensor
 from kseq.text.vocabulary import PAD
@@ -32,16 +32,15 @@ class EncoderLayer(keras.layers.Layer):
     ) -> tuple[Tensor, Tensor, State]:
         """Return outputs [B, S, W], the final hidden state [B, W] and the forward final state."""
         # Both directions read their padding last, so the recurrence itself needs no mask.
+        ordered = [inputs, ops.matmul(flip, inputs)] if len(self.cells) == 2 else [inputs]
+        zeros = self.cells[0].zero_state(ops.shape(inputs)[0])
+        history = run_cells(self.cells, ordered, zeros * len(ordered), training, ops.max(lengths))
         last = flip[:, :1]  # [B, 1, S], one-hot at each sentence's last token
-        outputs, finals = [], []
-        for backward, cell in enumerate(self.cells):
-            ordered = ops.matmul(flip, inputs) if backward else inputs
-            state = cell.zero_state(ops.shape(inputs)[0])
-            history = cell.run(ordered, state, training, ops.max(lengths))
-            outputs.append(ops.matmul(flip, history[0]) if backward else history[0])
-            finals.append([ops.matmul(last, tensor)[:, 0] for tensor in history])
-        joined = self.junction(inputs, ops.concatenate(outputs, axis=-1), training=training)
-        return joined, ops.concatenate([final[0] for final in finals], axis=-1), finals[0]
+        final = [ops.matmul(last, tensor)[:, 0] for tensor in history]
+        forward, *backward = history[:: len(zeros)]
+        outputs = ops.concatenate([forward, *(ops.matmul(flip, each) for each in backward)], -1)
+        context = ops.concatenate(final[:: len(zeros)], axis=-1)
+        return self.junction(inputs, outputs, training=training), context, final[: len(zeros)]
 
 
 class Encoder(keras.layers.Layer):
@@ -89,4 +88,4 @@ class Encoder(keras.layers.Layer):
         positions = ops.arange(ops.shape(source)[1], dtype="int32")
         lengths = lengths[:, None]
         origins = ops.where(positions < lengths, lengths - 1 - positions, positions)
-        return ops.take(ops.eye(ops.shape(source)[1], dtype=self.compute_dtype), origins, axis=0)
+        return ops.cast(ops.expand_dims(origins, 2) == positions, self.compute_dtype)

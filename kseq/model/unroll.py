@@ -7,10 +7,11 @@ from keras import ops
 
 Tensor = Any  # a back-end tensor, or a symbolic one while a Functional model is being built
 State = list[Tensor]
+Step = Callable[[Tensor, State], State]
 
 
 def unroll(
-    step: Callable[[Tensor, State], State],
+    step: Step,
     inputs: Tensor,
     state: State,
     training: bool,
@@ -29,16 +30,17 @@ def unroll(
 
 
 def _unroll_into_buffers(
-    step: Callable[[Tensor, State], State], inputs: Tensor, state: State, steps: Tensor | None
+    step: Step, inputs: Tensor, state: State, steps: Tensor | None
 ) -> State:
     """Unlike `scan`, this keeps static shapes static and skips the padding of a fixed buffer."""
     length = ops.shape(inputs)[0]
-    slots = ops.eye(length, dtype=state[0].dtype)[:, :, None, None]  # [T, T, 1, 1]
+    positions = ops.reshape(ops.arange(length, dtype="int32"), (-1, 1, 1))
     history = [ops.zeros((length, *ops.shape(tensor)), tensor.dtype) for tensor in state]
 
     def advance(index: Tensor, state: State, history: State) -> tuple[Tensor, State, State]:
         state = step(inputs[index], state)
-        history = [old + slots[index] * new for old, new in zip(history, state, strict=True)]
+        slot = ops.cast(positions == index, state[0].dtype)
+        history = [old + slot * new for old, new in zip(history, state, strict=True)]
         return index + 1, state, history
 
     end = length if steps is None else steps

@@ -72,13 +72,15 @@ class SearchSpace:
 
 
 def push(tokens: tf.Tensor, history: tf.Tensor) -> tf.Tensor:
-    return tf.concat([tokens[:, :, None], history[:, :, :-1]], axis=2)
+    return tf.concat([tf.expand_dims(tokens, 2), history[:, :, :-1]], axis=2)
 
 
 def _looping(history: tf.Tensor) -> tf.Tensor:
     """The token [B, K, 1] that would carry an overlong loop on, or PAD."""
     periods = np.arange(1, _LONGEST_PERIOD + 1, dtype=np.int32)
     earlier = tf.gather(history, periods[:, None] + np.arange(_LONGEST_REPEAT), axis=2)
-    loops = tf.reduce_all(tf.equal(earlier, history[:, :, None, :_LONGEST_REPEAT]), axis=3)
+    loops = tf.reduce_all(
+        tf.equal(earlier, tf.expand_dims(history[:, :, :_LONGEST_REPEAT], 2)), axis=3
+    )
     continuations = history[:, :, :_LONGEST_PERIOD] * tf.cast(loops, tf.int32)
     return tf.reduce_max(continuations, axis=2, keepdims=True)

@@ -27,6 +27,11 @@ class Fitting(keras.Model):
             **kwargs,
         )
 
+    def compile_from_config(self, config: dict[str, Any]) -> None:
+        """Keras leaves this to any model that has its own `compile`."""
+        self.compile(**keras.saving.deserialize_keras_object(config))
+        self._build_training_state()
+
     def fit(self, x: Any = None, *args: Any, callbacks: Any = None, **kwargs: Any) -> Any:
         """As in Keras. The default optimizer's rate warms up and decays over this call's steps."""
         if isinstance(x, list | tuple) or hasattr(x, "split"):

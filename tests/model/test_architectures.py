@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import kseq
-from kseq.model.cells import GRUCell, LSTMCell
+from kseq.model.cells import GRUCell, LSTMCell, run_cells
 from kseq.model.config import ModelConfig
 from kseq.text.vocabulary import END, START
 
@@ -52,7 +52,7 @@ def stepped_logits(model, source, prefix):
     del tensors["context"]
     logits = []
     for position in range(prefix.shape[1]):
-        outputs = model.decoder_step({"tokens": prefix[:, position, None], **tensors})
+        outputs = model.decoder_step({"tokens": keras.ops.array(prefix[:, position, None]), **tensors})
         tensors |= {name: outputs[name] for name in tensors if name in outputs}
         logits.append(outputs["logits"])
     return np.concatenate(logits, axis=1)
@@ -96,7 +96,7 @@ def test_cells_compute_what_the_keras_layers_do(name):
     theirs.build(inputs.shape)
     theirs.set_weights(weights)
     for training in (False, True):
-        outputs = ours.run(keras.ops.array(inputs), ours.zero_state(2), training)[0]
+        outputs = run_cells([ours], [keras.ops.array(inputs)], ours.zero_state(2), training)[0]
         np.testing.assert_allclose(outputs, theirs(inputs), atol=1e-5)
 
 
