@@ -37,7 +37,7 @@ class Schedules(keras.callbacks.Callback):
 
     def on_train_begin(self, logs: Any = None) -> None:
         if self._sets_rate:
-            self._peak = float(self.model.optimizer.learning_rate)
+            self._peak = float(self.model.optimizer.learning_rate.numpy())
 
     def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
         self._epoch = epoch
