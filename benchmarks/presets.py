@@ -7,7 +7,7 @@ import keras
 
 import kseq
 
-EPOCHS, WIDTH, VOCABULARY_SIZE = 2, 128, 3000
+EPOCHS, WIDTH, VOCABULARY_SIZE = 1, 128, 3000
 VARIANTS = {
     "sutskever": {"preset": "sutskever"},
     "sutskever, not reversed": {"preset": "sutskever", "reverse_source": False},

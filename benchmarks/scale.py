@@ -25,7 +25,9 @@ def stage(name: str) -> Iterator[None]:
 def write_corpus(path: Path, size: int) -> None:
     """Sentences of 3 to 12 words, from 30,000 with Zipf's frequencies, translated word by word."""
     rng = random.Random(0)
-    spellings = ("".join(rng.choices(string.ascii_lowercase, k=rng.randint(2, 8))) for _ in itertools.count())
+    spellings = (
+        "".join(rng.choices(string.ascii_lowercase, k=rng.randint(2, 8))) for _ in itertools.count()
+    )
     words = [(next(spellings), next(spellings)) for _ in range(30_000)]
     weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
     with path.open("w", encoding="utf-8") as file:

@@ -47,11 +47,15 @@ for size in (1, 8, 64):
     print(f"| {size} | {1000 * statistics.median(times):.0f} ms | {speed:,.0f} |")
 
 short, long = sources[:63], [" ".join(sources[:40])]
-apart, alone, together = (min(map(timed, [rows] * 9)) * 1000 for rows in (short, long, short + long))
+apart, alone, together = (
+    min(map(timed, [rows] * 9)) * 1000 for rows in (short, long, short + long)
+)
 print(f"\n63 rows take {apart:.0f} ms, one long row {alone:.0f} ms, and all 64 {together:.0f} ms.")
 
 with ThreadPoolExecutor(CALLERS) as pool:
     for done in range(CALLS // 5, CALLS + 1, CALLS // 5):
         rows = [index % len(sources) for index in range(done - CALLS // 5, done)]
         wrong = sum(pool.map(lambda row: call([sources[row]]) != [expected[row]], rows))
-        print(f"{done:,} calls from {CALLERS} threads: {wrong} wrong, {resident_megabytes():.0f} MB")
+        print(
+            f"{done:,} calls from {CALLERS} threads: {wrong} wrong, {resident_megabytes():.0f} MB"
+        )

@@ -22,7 +22,7 @@ class Decoding:
         self.state_names = state_names(config)
         spelled = spellings(tokenizer)
         # Special tokens spell nothing. Control bytes would end a buffer or break a line.
-        unwanted = [not text or text[0] < 0x20 or text == b"\x7f" for text in spelled]
+        unwanted = [not text or min(text) < 0x20 or 0x7F in text for text in spelled]
         space_byte, self._space_id = (index for index, text in enumerate(spelled) if text == b" ")
         self._banned = np.array(unwanted, np.float32)
         self._banned[[END, space_byte]] = 0, 1

@@ -98,7 +98,7 @@ class Inference:
         seeds = random.Random(options.seed)
         forced = self._whole([options.prefix or ""])[0][:-1]
         prefix = np.pad(np.array(forced, np.int32), (0, MAX_TOKENS - len(forced)))
-        results = {}
+        results: dict[int, Hypotheses] = {}
         for rows in _by_length(sources):
             if options.samples:
                 knobs["seed"] = np.int32(seeds.getrandbits(31))

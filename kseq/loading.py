@@ -1,7 +1,9 @@
 """Opening a model of any kind. TensorFlow is imported only for the kinds that need it."""
 
 import json
+import logging
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +39,13 @@ def load_trainable(model: PathLike) -> "Seq2Seq":
     if path.is_dir() or _kind(path) != "keras":
         raise KseqError(f"{model} is an export. This needs its .keras file or run folder.")
     return _load_keras(path)
+
+
+def warn_if_reversed(model: Sequence[str] | None, corpus: Sequence[str] | None) -> None:
+    """Given a model's languages and a corpus's."""
+    if model and corpus and list(model) == list(corpus)[::-1] != list(corpus):
+        message = "Warning: the model translates %s to %s, and these pairs run the other way. %s"
+        logging.getLogger("kseq").warning(message, *model, "Swap their sides with --columns.")
 
 
 def read_run(folder: Path) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+import shutil
 from typing import Any
 
 import keras
@@ -10,9 +11,10 @@ import tensorflow as tf
 
 from kseq.corpus import Corpus
 from kseq.errors import KseqError
-from kseq.files import atomic_path
+from kseq.files import SCRATCH_PREFIX, atomic_path
 from kseq.formats import FORMAT_VERSIONS, MODEL_FILE, RUN_FILE
-from kseq.loading import load_trainable
+from kseq.loading import load_trainable, warn_if_reversed
+from kseq.model.config import ModelConfig
 from kseq.run_plan import RunPlan, fingerprint
 from kseq.seq2seq import Seq2Seq, plain_copy
 from kseq.text.tokenizer import Tokenizer
@@ -61,6 +63,8 @@ def start_run(
             "data": data,
             "model": model.get_config(),
         }
+        for leftover in plan.folder.glob(f"{SCRATCH_PREFIX}*"):  # of a save that was killed
+            shutil.rmtree(leftover)
         trainer.save()  # first, so that a folder with a run file always has weights to resume
         with atomic_path(plan.folder / RUN_FILE) as scratch:
             scratch.write_text(json.dumps(run, indent=2), encoding="utf-8")
@@ -70,12 +74,18 @@ def start_run(
 def _model(plan: RunPlan, train: Corpus, languages: tuple[str, str] | None) -> Seq2Seq:
     if plan.stored is not None:
         return Seq2Seq.from_config(plan.stored["model"])
+    suited: dict[str, Any] = {
+        "dropout": 0.0 if len(train) >= _LARGE_CORPUS else ModelConfig.dropout
+    }
     if plan.base is not None:
-        model = load_trainable(plan.base)
-        model.languages = languages or model.languages
+        base = load_trainable(plan.base)
+        stored = base.get_config()
+        stored["model"] |= suited | plan.architecture
+        model = Seq2Seq.from_config(stored | {"languages": languages or base.languages})
+        model.set_weights(base.get_weights())
+        warn_if_reversed(base.languages, languages)
         return model
     tokenizer = Tokenizer.train(train, plan.training.vocabulary_size)
-    suited = {"dropout": 0.0} if len(train) >= _LARGE_CORPUS else {}
     return Seq2Seq(tokenizer, languages=languages, **suited | plan.architecture)
 
 

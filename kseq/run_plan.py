@@ -47,7 +47,8 @@ def plan_run(folder: Path, settings: dict[str, Any], base: Path | None, resume: 
     training = {key: value for key, value in settings.items() if key in _TRAINING_KEYS}
     architecture = {key: value for key, value in settings.items() if key not in training}
     ModelConfig.resolve(**architecture)
-    if base is not None and (fixed := sorted(settings.keys() & {*architecture, "vocabulary_size"})):
+    fixed = sorted(settings.keys() & {*architecture, "vocabulary_size"} - {"dropout"})
+    if base is not None and fixed:
         raise KseqError(f"--from keeps that model's architecture, so leave out {fixed[0]}.")
 
     stored = _run_to_resume(folder, resume)
@@ -76,9 +77,14 @@ def fingerprint(*corpora: Corpus) -> str:
 
 def _run_to_resume(folder: Path, resume: bool) -> dict[str, Any] | None:
     if (folder / RUN_FILE).exists():
-        if resume:
-            return read_run(folder)
-        raise KseqError(f"{folder} already holds a run. Add --resume, or choose another --out.")
+        if not resume:
+            raise KseqError(f"{folder} already holds a run. Add --resume, or choose another --out.")
+        stored = read_run(folder)
+        if not (folder / CHECKPOINT_FILE).exists():
+            raise KseqError(
+                f"{folder} has no checkpoint left. Start a new run with --from {folder}."
+            )
+        return stored
     # A run that was killed while it started may have left its first checkpoint, and no more.
     names = [path.name for path in folder.iterdir()] if folder.exists() else []
     if any(not name.startswith(".") and not (resume and name == CHECKPOINT_FILE) for name in names):

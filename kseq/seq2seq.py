@@ -12,7 +12,7 @@ import tensorflow as tf
 
 from kseq.decoding import Decoding
 from kseq.errors import KseqError
-from kseq.files import PathLike, atomic_path
+from kseq.files import PathLike, atomic_path, refuse_overwrite
 from kseq.formats import FORMAT_VERSIONS, check_version
 from kseq.inference import Inference
 from kseq.model.config import ModelConfig
@@ -117,8 +117,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         """Write weights, config and tokenizer to one .keras file, atomically."""
         if Path(filepath).suffix != ".keras":
             raise KseqError(f"A model is saved as a .keras file, so rename {filepath}.")
-        if not overwrite and Path(filepath).exists():
-            raise KseqError(f"{filepath} already exists, and overwrite is False.")
+        refuse_overwrite(filepath, overwrite)
         with atomic_path(filepath) as scratch:
             super().save(scratch, **kwargs)
 

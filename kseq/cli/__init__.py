@@ -50,6 +50,9 @@ def main() -> None:
     except KseqError as error:
         say(f"kseq: {error}")
         sys.exit(1)
+    except ModuleNotFoundError as error:
+        say(f"kseq: this needs the module {error.name}. Install kseq with its dependencies.")
+        sys.exit(1)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         say(f"kseq: {place}{error.strerror or error}.")

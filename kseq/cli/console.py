@@ -1,5 +1,6 @@
 """Terminal output. Results go to stdout; progress and messages go to stderr."""
 
+import faulthandler
 import logging
 import os
 import re
@@ -33,6 +34,7 @@ def silence_native_logs() -> None:
         # Some lines ignore that variable, so Python's stderr moves to a descriptor of its own.
         sys.stderr = os.fdopen(os.dup(2), "w", 1, "utf-8", "backslashreplace")
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        faulthandler.enable(sys.stderr)  # so that a crash in C++ is not silent too
         for name in ("absl", "tensorflow"):
             logging.getLogger(name).disabled = True
 

@@ -31,10 +31,11 @@ def evaluate(
     """Score a model's translations with BLEU and chrF. No pair is cleaned away."""
     from kseq.corpus import read_corpus
     from kseq.evaluation import scores
-    from kseq.loading import load
+    from kseq.loading import load, warn_if_reversed
 
     pairs = read_corpus(corpus, target_file, columns=columns, clean=False)
     translator = load(model)
+    warn_if_reversed(translator._describe()["languages"], pairs.languages)
     with progress_bar("Translating") as show:
         result = scores.measure(translator, pairs, tokenize, {"beam": beam}, show)
     if as_json:

@@ -42,6 +42,8 @@ def train(
     settings = read_settings(config) if config else {}
     settings |= {name: value for name, value in flags.items() if value is not None}
     plan = plan_run(out, settings, base, resume)
+    if resume and plan.stored is None:
+        say(f"There is no run to resume in {out}, so this starts one.")
     codes = _language_codes(languages)
     pairs, held_out = _read_pairs(corpus, target_file, valid, valid_target, columns)
     say(f"Training on {len(pairs):,} pairs, and validating on {len(held_out):,}.")
@@ -51,6 +53,8 @@ def train(
     trainer = start_run(plan, pairs, held_out, codes or pairs.languages)
     resumed = f" Resuming at step {trainer.position.step:,}." if trainer.position.step else ""
     say(f"The model has {trainer.model.count_params():,} parameters.{resumed}")
+    if trainer.progress() >= 1:
+        say("The run is at its end. To go on, give a larger total with --epochs or --minutes.")
     try:
         with progress_bar("Training") as show:
             trainer.run(lambda share, loss: show(share, f"loss {loss:.2f}"), _report)

@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from kseq.decoding import Decoding, Tensors
 from kseq.errors import KseqError
+from kseq.files import PathLike
 from kseq.formats import FORMAT_VERSIONS
 from kseq.seq2seq import Seq2Seq, plain_copy
 from kseq.text.search_options import SearchOptions
@@ -24,11 +25,15 @@ def exportable(model: Seq2Seq, beam: int) -> Seq2Seq:
     return plain_copy(model)
 
 
-def with_weights(model: Seq2Seq) -> tf.Module:
-    """A root for `tf.saved_model.save` that holds the weights and nothing else of Keras."""
+def save_graph(model: Seq2Seq, signatures: dict[str, Any], path: PathLike, *resources: Any) -> None:
+    """Write a SavedModel that holds the model's weights and nothing else of Keras."""
     root = tf.Module()
-    root.weights = [weight.value for weight in model.weights]
-    return root
+    root.weights, root.resources = [weight.value for weight in model.weights], list(resources)
+    options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+    try:
+        tf.saved_model.save(root, path, signatures, options)
+    except tf.errors.ResourceExhaustedError as error:
+        raise KseqError(f"There is no room to write {path}. Free some disk space.") from error
 
 
 def trace(function: Callable[..., Tensors], *settings: Any, **specs: tf.TensorSpec) -> Any:

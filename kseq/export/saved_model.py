@@ -2,12 +2,13 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import tensorflow as tf
 from tensorflow_serving.apis import prediction_log_pb2
 
 from kseq.errors import KseqError
-from kseq.export.common import exportable, metadata, synthetic_sentences, with_weights
+from kseq.export.common import exportable, metadata, save_graph, synthetic_sentences
 from kseq.export.saved_model_signatures import ServingGraph
 from kseq.files import PathLike, atomic_path
 from kseq.runtime.metadata import SAVED_MODEL_METADATA, versions
@@ -21,19 +22,17 @@ def export_saved_model(model: Seq2Seq, path: PathLike, *, beam: int = 4) -> Path
 
     `beam` is the width of the `beam` signature, and 1 leaves it out.
     """
-    base = Path(path)
+    base = Path(path).expanduser()
     if base.is_file() or (base / "saved_model.pb").exists():
         raise KseqError(f"{base} is not a folder of versions. Name the folder that holds 1/, 2/…")
     model = exportable(model, beam)
-    graph, root = ServingGraph(model, beam), with_weights(model)
-    root.tokenizer = graph.tokenizer._sentence_piece  # its resource, without the Keras layer
+    graph = ServingGraph(model, beam)
     signatures = graph.signatures()
     sentences = synthetic_sentences(model.tokenizer, 8)
 
     version = base / str(max(versions(base), default=0) + 1)
     with atomic_path(version) as scratch:
-        options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
-        tf.saved_model.save(root, scratch, signatures, options)
+        save_graph(model, signatures, scratch, graph.tokenizer._sentence_piece)
         facts = scratch / SAVED_MODEL_METADATA
         facts.parent.mkdir()
         facts.write_text(json.dumps(metadata(model, "savedmodel", beam)), encoding="utf-8")
@@ -42,7 +41,7 @@ def export_saved_model(model: Seq2Seq, path: PathLike, *, beam: int = 4) -> Path
     return version
 
 
-def _write_warm_up(path: Path, signatures: dict[str, tf.Module], sentences: list[str]) -> None:
+def _write_warm_up(path: Path, signatures: dict[str, Any], sentences: list[str]) -> None:
     """One request for each signature that takes text, so that no user waits for its first run."""
     with tf.io.TFRecordWriter(str(path)) as writer:
         for name, function in signatures.items():

@@ -7,7 +7,7 @@ import tensorflow as tf
 
 from kseq.errors import KseqError
 from kseq.export import flatbuffer
-from kseq.export.common import exportable, metadata, with_weights
+from kseq.export.common import exportable, metadata, save_graph
 from kseq.export.quantize import to_float16, to_int8
 from kseq.export.tflite_check import TfliteReport, check_tflite
 from kseq.export.tflite_signatures import signatures
@@ -46,6 +46,5 @@ def export_tflite(
 
 def _convert(model: Seq2Seq, beam: int, fast: bool) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
-        options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
-        tf.saved_model.save(with_weights(model), folder, signatures(model, beam, fast), options)
+        save_graph(model, signatures(model, beam, fast), folder)
         return tf.lite.TFLiteConverter.from_saved_model(folder).convert()

@@ -96,7 +96,7 @@ class Decoder(keras.layers.Layer):
         if self.config.input_feeding:
             inputs.append(state["feed"])
 
-        result = {}
+        result: Tensors = {}
         for depth, (cell, junction) in enumerate(zip(self.cells, self.junctions, strict=True)):
             names = [f"{part}{depth}" for part in cell.state_names]
             cell_input = x if depth else ops.concatenate(inputs, axis=-1)

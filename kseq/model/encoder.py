@@ -74,7 +74,7 @@ class Encoder(keras.layers.Layer):
         if self.config.reverse_source:
             states = ops.matmul(reversal, states)  # so that attention is in reading order
 
-        memory = {}
+        memory: dict[str, Tensor] = {}
         if self.attention_memory is not None:
             memory |= self.attention_memory(states, ops.cast(present, self.compute_dtype))
         if self.first_input is not None:

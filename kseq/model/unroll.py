@@ -29,9 +29,7 @@ def unroll(
     return [ops.swapaxes(tensor, 0, 1) for tensor in history]
 
 
-def _unroll_into_buffers(
-    step: Step, inputs: Tensor, state: State, steps: Tensor | None
-) -> State:
+def _unroll_into_buffers(step: Step, inputs: Tensor, state: State, steps: Tensor | None) -> State:
     """Unlike `scan`, this keeps static shapes static and skips the padding of a fixed buffer."""
     length = ops.shape(inputs)[0]
     positions = ops.reshape(ops.arange(length, dtype="int32"), (-1, 1, 1))

@@ -18,7 +18,7 @@ class Translator:
     """The text layer in front of a bare model, which a subclass supplies."""
 
     @overload
-    def translate(self, text: str, *, glossary: Terms = None, **options: Any) -> str: ...  # type: ignore[overload-overlap]
+    def translate(self, text: str, *, glossary: Terms = None, **options: Any) -> str: ...
     @overload
     def translate(
         self, text: Iterable[str], *, glossary: Terms = None, **options: Any
@@ -35,7 +35,7 @@ class Translator:
         return result.text if isinstance(result, Translation) else [one.text for one in result]
 
     @overload
-    def translate_scored(  # type: ignore[overload-overlap]
+    def translate_scored(
         self, text: str, *, glossary: Terms = None, **options: Any
     ) -> Translation: ...
     @overload

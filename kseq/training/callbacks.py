@@ -8,11 +8,11 @@ from typing import Any
 import keras
 import numpy as np
 
-from kseq.evaluation.scores import bleu, sides
+from kseq.evaluation.scores import evaluate, sides
 
 
 class ValidationBleu(keras.callbacks.Callback):
-    """Adds `val_bleu` to the logs after each epoch. `options` are those of `translate`.
+    """Adds `val_bleu` to the logs after each epoch. `options` are those of `kseq.evaluate`.
 
     stop = keras.callbacks.EarlyStopping("val_bleu", mode="max", restore_best_weights=True)
     model.fit(model.dataset(train), epochs=30, callbacks=[ValidationBleu(valid), stop])
@@ -22,12 +22,13 @@ class ValidationBleu(keras.callbacks.Callback):
 
     def __init__(self, pairs: Iterable[tuple[str, str]], **options: Any) -> None:
         super().__init__()
-        self._sources, self._references = sides(pairs)
-        self._options = options
+        self._pairs, self._options = list(zip(*sides(pairs), strict=True)), options
+
+    def on_train_begin(self, logs: Any = None) -> None:
+        evaluate(self.model, [("", "")], **self._options)  # a wrong option fails now, not later
 
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
-        translations = self.model.translate(self._sources, **self._options)
-        logs["val_bleu"] = bleu(translations, self._references)
+        logs["val_bleu"] = evaluate(self.model, self._pairs, **self._options).bleu
 
 
 class NanGuard(keras.callbacks.Callback):

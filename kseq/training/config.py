@@ -37,6 +37,7 @@ class TrainingConfig(DataConfig):
     average: int = 3
     patience: int | None = None
     precision: Literal["float32", "mixed_float16", "mixed_bfloat16"] = "float32"
+    tokenize: Literal["13a", "intl", "char", "zh", "none"] = "13a"
     tensorboard: bool = False
 
     def __post_init__(self) -> None:
@@ -44,5 +45,6 @@ class TrainingConfig(DataConfig):
         check_range(self, "vocabulary_size epochs patience", 1)
         check_range(self, "average", 1, 20)
         check_range(self, "minutes", 0.001, 1e6)
-        check_range(self, "learning_rate weight_decay", 0)
+        check_range(self, "learning_rate", 1e-9)
+        check_range(self, "weight_decay", 0)
         check_range(self, "label_smoothing", 0, 0.9)

@@ -1,5 +1,6 @@
 """`compile` and `fit`: Keras's own, with defaults that suit translation."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import keras
@@ -34,7 +35,7 @@ class Fitting(keras.Model):
 
     def fit(self, x: Any = None, *args: Any, callbacks: Any = None, **kwargs: Any) -> Any:
         """As in Keras. The default optimizer's rate warms up and decays over this call's steps."""
-        if isinstance(x, list | tuple) or hasattr(x, "split"):
+        if _is_text(x) or _is_text(kwargs.get("validation_data")):
             raise KseqError("fit takes batches, not text: pass model.dataset(pairs).")
         self._assert_compile_called("fit")
         callbacks = list(callbacks or [])
@@ -80,6 +81,13 @@ class Fitting(keras.Model):
         if not self.distribute_strategy.extended._in_multi_worker_mode():
             return logs
         return {name: value[None] for name, value in logs.items()}
+
+
+def _is_text(data: Any) -> bool:
+    """Whether `data` is a string, or a sequence of strings or of pairs of them."""
+    while isinstance(data, Sequence) and not isinstance(data, str) and data:
+        data = data[0]
+    return isinstance(data, str)
 
 
 def _count_if_unknown(data: Any) -> int | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import keras
 
+from kseq.errors import KseqError
 from kseq.model.config import ModelConfig
 
 _WARM_UP = 0.05
@@ -33,6 +34,7 @@ class Schedules(keras.callbacks.Callback):
     def __init__(self, sets_rate: bool, progress: Callable[[], float] | None = None) -> None:
         super().__init__()
         self._sets_rate, self._progress = sets_rate, progress
+        self._peak: float | None = None
         self.steps: int | None = None  # for a dataset that does not know its own length
 
     def on_train_begin(self, logs: Any = None) -> None:
@@ -43,18 +45,24 @@ class Schedules(keras.callbacks.Callback):
         self._epoch = epoch
 
     def on_train_batch_begin(self, batch: int, logs: Any = None) -> None:
-        if self._progress is not None:
-            progress = min(self._progress(), 1.0)
-        else:
-            steps = self.params["steps"] or self.steps
-            progress = (self._epoch + (batch + 0.5) / steps) / self.params["epochs"]
-        if self._sets_rate:
-            self.model.optimizer.learning_rate = self._peak * rate_share(progress)
+        if self._peak is not None:
+            self.model.optimizer.learning_rate = self._peak * rate_share(self._share_done(batch))
         if self.model.config.scheduled_sampling != "none":
             chance = self.model.decoder.get_layer("write").teacher_chance
-            chance.assign(teacher_chance(self.model.config, progress))
+            chance.assign(teacher_chance(self.model.config, self._share_done(batch)))
+
+    def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
+        self.restore()
 
     def restore(self) -> None:
-        """Put the peak back, for the next `fit` to start from."""
-        if hasattr(self, "_peak"):
+        """Between steps the optimizer holds the peak, for a saved model or the next `fit`."""
+        if self._peak is not None:
             self.model.optimizer.learning_rate = self._peak
+
+    def _share_done(self, batch: int) -> float:
+        if self._progress is not None:
+            return min(self._progress(), 1.0)
+        steps = self.params["steps"] or self.steps
+        if steps is None:
+            raise KseqError("The schedule needs the length of an epoch: pass steps_per_epoch.")
+        return (self._epoch + (batch + 0.5) / steps) / self.params["epochs"]

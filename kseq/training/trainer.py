@@ -50,6 +50,8 @@ class Trainer(keras.callbacks.Callback):
         self._valid, self._valid_batches = valid, model.dataset(valid, batch_tokens=2048)
         self._keep, self._chief = keep, chief
         epochs = config.epochs or max(_FEWEST_EPOCHS, math.ceil(_FEWEST_STEPS / batches.steps))
+        # Unless the user counts epochs, very short ones share a validation and its checkpoint.
+        self._round = batches.steps * (1 if config.epochs else math.ceil(50 / batches.steps))
         timed_only = config.minutes is not None and config.epochs is None
         self._last_step = math.inf if timed_only else epochs * batches.steps
         self._last_second = 60 * (config.minutes or math.inf)
@@ -107,24 +109,27 @@ class Trainer(keras.callbacks.Callback):
 
     def _fit_to_next_validation(self) -> dict[str, float]:
         guard = NanGuard()
-        history = self.model.fit(
-            self._batches.stream(self.position.step),
-            steps_per_epoch=self._steps_to_validation(),
-            callbacks=[Schedules(sets_rate=True, progress=self.progress), self, guard],
-            verbose=0,
-        )
+        try:
+            history = self.model.fit(
+                self._batches.stream(self.position.step),
+                steps_per_epoch=self._steps_to_validation(),
+                callbacks=[Schedules(sets_rate=True, progress=self.progress), self, guard],
+                verbose=0,
+            )
+        except tf.errors.ResourceExhaustedError as error:
+            raise KseqError("Out of memory. Train with a smaller batch_tokens or width.") from error
         if guard.tripped:
             if not self.position.history:
                 self._keep_if_best(-1.0)
             raise KseqError(
                 f"The loss stopped being finite at step {self.position.step}. {self._folder} "
-                "keeps the last good model. Train again with a lower learning_rate."
+                "keeps the last good model. Start a new run with a lower learning_rate."
             )
         return {name: values[-1] for name, values in history.history.items()}
 
     def _steps_to_validation(self) -> int:
-        within = self.position.step % self._batches.steps
-        return min(self._batches.steps - within, _VALIDATION_STEPS - within % _VALIDATION_STEPS)
+        within = self.position.step % self._round
+        return min(self._round - within, _VALIDATION_STEPS - within % _VALIDATION_STEPS)
 
     def _validate(self, logs: dict[str, float]) -> dict[str, float]:
         position = self.position
@@ -135,7 +140,7 @@ class Trainer(keras.callbacks.Callback):
             "seconds": round(position.seconds, 1),
             **logs,
             **{f"val_{name}": value for name, value in measured.items()},
-            "val_bleu": evaluate(self.model, self._valid).bleu,
+            "val_bleu": self._bleu(),
         }
         position.history.append(row)
         self._recent = [*self._recent, self.model.get_weights()][-self._config.average :]
@@ -147,6 +152,9 @@ class Trainer(keras.callbacks.Callback):
                     tf.summary.write(name, float(value), position.step, _scalar_metadata())
         return row
 
+    def _bleu(self) -> float:
+        return evaluate(self.model, self._valid, tokenize=self._config.tokenize).bleu
+
     def _keep_if_best(self, bleu: float) -> None:
         if bleu >= self.position.best_bleu:
             self.position.best_bleu = bleu
@@ -157,13 +165,13 @@ class Trainer(keras.callbacks.Callback):
         if len(self._recent) > 1:
             arrays = zip(*self._recent, strict=True)
             self.model.set_weights([np.mean(each, axis=0) for each in arrays])
-            self._keep_if_best(evaluate(self.model, self._valid).bleu)
+            self._keep_if_best(self._bleu())
             self.model.set_weights(self._recent[-1])
             self.save()
 
     def _out_of_patience(self) -> bool:
         scores = [row["val_bleu"] for row in self.position.history]
-        since_best = len(scores) - 1 - np.argmax(scores) if scores else 0
+        since_best = len(scores) - 1 - scores.index(max(scores)) if scores else 0
         return since_best >= (self._config.patience or math.inf)
 
     def save(self) -> None:

@@ -52,7 +52,9 @@ def stepped_logits(model, source, prefix):
     del tensors["context"]
     logits = []
     for position in range(prefix.shape[1]):
-        outputs = model.decoder_step({"tokens": keras.ops.array(prefix[:, position, None]), **tensors})
+        outputs = model.decoder_step(
+            {"tokens": keras.ops.array(prefix[:, position, None]), **tensors}
+        )
         tensors |= {name: outputs[name] for name in tensors if name in outputs}
         logits.append(outputs["logits"])
     return np.concatenate(logits, axis=1)

@@ -16,7 +16,7 @@ def compiled(tiny):
 
 def record_rates(model, rates):
     return keras.callbacks.LambdaCallback(
-        on_train_batch_end=lambda batch, logs: rates.append(float(model.optimizer.learning_rate))
+        on_train_batch_begin=lambda batch, logs: rates.append(float(model.optimizer.learning_rate))
     )
 
 
@@ -54,7 +54,9 @@ def test_stock_callbacks_can_watch_bleu_in_any_order(compiled, pairs, tmp_path):
     ]
     history = compiled.fit(compiled.dataset(pairs[:32]), epochs=9, callbacks=callbacks, verbose=0)
     assert len(history.history["val_bleu"]) == 2
-    assert kseq.evaluate(kseq.load(path), pairs[:20]).bleu == max(history.history["val_bleu"])
+    best = keras.models.load_model(path)
+    assert kseq.evaluate(best, pairs[:20]).bleu == max(history.history["val_bleu"])
+    assert float(best.optimizer.learning_rate) == pytest.approx(LEARNING_RATE)  # not the decayed
 
 
 def test_a_nan_loss_stops_and_keeps_good_weights(compiled, pairs, caplog):
@@ -72,6 +74,8 @@ def test_a_nan_loss_stops_and_keeps_good_weights(compiled, pairs, caplog):
 def test_text_given_to_fit_is_explained(compiled, pairs):
     with pytest.raises(kseq.KseqError, match=r"model\.dataset\(pairs\)"):
         compiled.fit(pairs)
+    with pytest.raises(kseq.KseqError, match=r"model\.dataset\(pairs\)"):
+        compiled.fit(compiled.dataset(pairs), validation_data=kseq.phrasebook(9))
 
 
 def test_a_users_optimizer_and_loss_work_with_scheduled_sampling(tiny, pairs):
@@ -93,7 +97,9 @@ def test_scheduled_sampling_feeds_the_reference_or_the_models_own_guess(tiny, pa
     model.decoder.get_layer("write").teacher_chance.assign(0)
     free = model(inputs, training=True).numpy()
     guesses = np.concatenate([inputs["prefix"][:, :1], free.argmax(axis=2)[:, :-1]], axis=1)
-    np.testing.assert_allclose(free, model(inputs | {"prefix": keras.ops.array(guesses, "int32")}), atol=1e-5)
+    np.testing.assert_allclose(
+        free, model(inputs | {"prefix": keras.ops.array(guesses, "int32")}), atol=1e-5
+    )
     assert np.abs(free - model(inputs)).max() > 0.01
 
 

@@ -3,6 +3,7 @@
 import csv
 import errno
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -69,11 +70,23 @@ def test_ctrl_c_saves_and_resuming_ends_as_an_uninterrupted_run_does(whole_run, 
     assert_same_state(tmp_path, whole_run)
 
 
+def test_a_checkpoint_between_validations_resumes_to_the_same_end(whole_run, tmp_path, monkeypatch):
+    def crash(progress, _):
+        if progress > 0.65:
+            raise SystemExit
+
+    monkeypatch.setattr("kseq.training.trainer._CHECKPOINT_SECONDS", -1)
+    with pytest.raises(SystemExit):
+        finish(start(tmp_path, **SETTINGS), crash)
+    finish(start(tmp_path, resume=True))
+    assert_same_state(tmp_path, whole_run)
+
+
 def test_a_killed_command_resumes_to_the_same_end(whole_run, tmp_path):
     for name, part in (("train.tsv", TRAIN), ("valid.tsv", VALID)):
         (tmp_path / name).write_text("".join(f"{a}\t{b}\n" for a, b in part), encoding="utf-8")
     (tmp_path / "c.toml").write_text("\n".join(f"{k} = {v!r}" for k, v in SETTINGS.items()))
-    line = "-m kseq train train.tsv --valid valid.tsv --config c.toml --out run".split()
+    line = ["-m", "kseq", "train", "train.tsv", "--valid=valid.tsv", "--config=c.toml", "--out=run"]
     with subprocess.Popen([sys.executable, *line], cwd=tmp_path, stderr=subprocess.PIPE) as child:
         next(message for message in child.stderr if message.startswith(b"epoch 2,"))
         child.kill()
@@ -97,7 +110,8 @@ def test_a_full_disk_leaves_the_last_checkpoint(whole_run, monkeypatch):
 
 
 def test_fine_tuning_starts_from_the_model_is_timed_and_survives_nan(whole_run, tmp_path):
-    base, trainer = kseq.load(whole_run), start(tmp_path, base=whole_run, minutes=0.02)
+    base, trainer = kseq.load(whole_run), start(tmp_path, base=whole_run, minutes=0.02, dropout=0.3)
+    assert trainer.model.config.dropout == 0.3
     assert trainer.model.tokenizer.proto == base.tokenizer.proto
     np.testing.assert_array_equal(trainer.model.weights[0], base.weights[0])
     assert finish(trainer).position.seconds >= 1.2
@@ -130,6 +144,9 @@ def test_other_data_a_newer_run_and_a_users_folder_are_refused(whole_run, tmp_pa
         start_run(plan_run(whole_run, {}, None, True), TRAIN[1:], VALID, None)
     (tmp_path / "notes.txt").touch()
     with pytest.raises(kseq.KseqError, match="is not empty"):
+        start(tmp_path, resume=True)
+    shutil.copy(whole_run / "run.json", tmp_path)
+    with pytest.raises(kseq.KseqError, match="no checkpoint left"):
         start(tmp_path, resume=True)
     (tmp_path / "run.json").write_text(json.dumps({"format_version": 2}))
     with pytest.raises(kseq.KseqError, match="Upgrade kseq"):
