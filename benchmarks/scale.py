@@ -16,10 +16,10 @@ import kseq
 
 @contextmanager
 def stage(name: str) -> Iterator[None]:
-    start = time.perf_counter()
+    start = time.process_time()
     yield
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-    print(f"| {name} | {time.perf_counter() - start:.0f} s | {peak:.2f} GB |", flush=True)
+    print(f"| {name} | {time.process_time() - start:.0f} s | {peak:.2f} GB |", flush=True)
 
 
 def write_corpus(path: Path, size: int) -> None:
@@ -38,7 +38,7 @@ def write_corpus(path: Path, size: int) -> None:
 
 with tempfile.TemporaryDirectory() as folder:
     write_corpus(Path(folder, "pairs.tsv"), int(sys.argv[1]))
-    print("| stage | time | peak memory so far |\n|---|---|---|")
+    print("| stage | processor time | peak memory so far |\n|---|---|---|")
     with stage("read and clean"):
         corpus = kseq.read_corpus(Path(folder, "pairs.tsv"))
 with stage("split"):
