@@ -7,7 +7,7 @@ import keras
 
 import kseq
 
-EPOCHS, WIDTH, VOCABULARY_SIZE = 1, 128, 3000
+STEPS, BATCH_TOKENS, WIDTH, VOCABULARY_SIZE = 300, 512, 96, 2000
 VARIANTS = {
     "sutskever": {"preset": "sutskever"},
     "sutskever, not reversed": {"preset": "sutskever", "reverse_source": False},
@@ -23,13 +23,13 @@ train = kseq.read_corpus(folder / "train.en.gz", folder / "train.de.gz")
 valid = kseq.read_corpus(folder / "valid.en", folder / "valid.de", clean=False)
 tokenizer = kseq.Tokenizer.train(train, VOCABULARY_SIZE)
 
-print("| model | parameters | BLEU, greedy | BLEU, beam 4 |\n|---|---|---|---|")
+print("| model | parameters | BLEU, greedy |\n|---|---|---|")
 models = {}
 for name, options in VARIANTS.items():
     keras.utils.set_random_seed(0)
     model = models[name] = kseq.Seq2Seq(tokenizer, width=WIDTH, **options)
     model.compile(metrics=[])
-    model.fit(model.dataset(train), epochs=EPOCHS, verbose=0)
-    greedy, beam = (kseq.evaluate(model, valid, tokenize="none", beam=k).bleu for k in (1, 4))
-    print(f"| {name} | {model.count_params() / 1e6:.1f}M | {greedy:.1f} | {beam:.1f} |", flush=True)
+    model.fit(model.dataset(train, batch_tokens=BATCH_TOKENS), steps_per_epoch=STEPS, verbose=0)
+    bleu = kseq.evaluate(model, valid, tokenize="none").bleu
+    print(f"| {name} | {model.count_params() / 1e6:.2f}M | {bleu:.1f} |", flush=True)
 kseq.plot_bleu_by_length(models, valid).savefig(sys.argv[2], dpi=110)
