@@ -22,7 +22,8 @@ class ValidationBleu(keras.callbacks.Callback):
 
     def __init__(self, pairs: Iterable[tuple[str, str]], **options: Any) -> None:
         super().__init__()
-        self._pairs, self._options = list(zip(*sides(pairs), strict=True)), options
+        self._pairs, self._options = list(pairs), options
+        sides(self._pairs)  # refuses an empty list now, and not after the first epoch
 
     def on_train_begin(self, logs: Any = None) -> None:
         evaluate(self.model, [("", "")], **self._options)  # a wrong option fails now, not later

@@ -111,7 +111,7 @@ def test_numbers_too_long_to_read_are_hidden_at_once():
         ("la <b>gru</b> <i>blu</i> va", f"{C}blue{D} {A}crane{B}", "<i>blue</i> <b>crane</b>"),
         ("la <b>gru</b> va", f"the {B}crane{A} goes", "the <b>crane</b> goes"),
         ("la <b>gru</b> va.", "the crane goes.", "the <b>crane</b> goes."),
-        ("{a} scrive a {b}.", "\ufffd writes to.", "{a} writes to {b}."),
+        ("{a} scrive a {b}.", "writes to.", "{a} writes to {b}."),
         ("vedi {a} {b} {c} ora", "see now", "see {a} {b} {c} now"),
         ("vedi {a} e {b} ora", f"see{A}{B}now {A} {C}.", "see {a} {b} now."),
         ("sono {n}kg", f"it is {A}kg", "it is {n}kg"),
