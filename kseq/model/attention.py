@@ -50,20 +50,54 @@ class Attention(keras.layers.Layer):
         self.built = True
 
     def call(self, queries: Tensor, memory: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
-        """[B, Q, W] to outputs [B, Q, W] and weights [B, Q, S], the mean of the heads'."""
+        """[B, Q, W] to outputs [B, Q, W] and weights [B, heads, Q, S]."""
         projected = _split_heads(self.query(queries), self.heads)  # [B, heads, Q, D]
         if self.score is None:
-            scores = ops.matmul(projected, ops.swapaxes(memory["keys"], 2, 3))
-            scores = scores * self.head_width**-0.5
+            scores = _dot_products(projected, memory["keys"]) * self.head_width**-0.5
         else:
             joint = ops.tanh(projected[:, :, :, None] + memory["keys"][:, :, None])
             scores = ops.sum(joint * self.score, axis=-1)
         weights = ops.softmax(scores + memory["padding"])  # [B, heads, Q, S]
-        summary = ops.swapaxes(ops.matmul(weights, memory["values"]), 1, 2)
+        summary = ops.swapaxes(_weighted_sums(weights, memory["values"]), 1, 2)
         summary = ops.reshape(summary, ops.shape(queries))
         if self.joins_query:
             summary = ops.concatenate([queries, summary], axis=-1)
-        return self.output_layer(summary), ops.mean(weights, axis=1)
+        return self.output_layer(summary), weights
+
+
+class CopyGate(keras.layers.Layer):
+    """Adds the embedding of the source token that the first head looks at to the features.
+
+    Under a tied table that raises this very token's logit, however rare it is in translations.
+    """
+
+    def __init__(self, width: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.gate = self.add_weight((width,), "zeros", name="gate")
+        self.bias = self.add_weight((), keras.initializers.Constant(-2), name="bias")
+        self.built = True
+
+    def call(self, features: Tensor, weights: Tensor, embedded: Tensor) -> Tensor:
+        """Features [B, Q, W], attention [B, heads, Q, S] and the source [B, S, W] to [B, Q, W]."""
+        opening = ops.sigmoid(ops.sum(features * self.gate, -1, keepdims=True) + self.bias)
+        return features + opening * _weighted_sums(weights[:, 0], embedded)
+
+
+# A matrix product first rearranges its right side, which for one query costs more than it saves.
+
+
+def _dot_products(queries: Tensor, keys: Tensor) -> Tensor:
+    """[B, heads, Q, D] and [B, heads, S, D] to [B, heads, Q, S]."""
+    if queries.shape[2] == 1:
+        return ops.expand_dims(ops.sum(queries * keys, axis=3), 2)
+    return ops.matmul(queries, ops.swapaxes(keys, 2, 3))
+
+
+def _weighted_sums(weights: Tensor, values: Tensor) -> Tensor:
+    """[..., Q, S] and [..., S, D] to [..., Q, D]."""
+    if weights.shape[-2] == 1:
+        return ops.sum(ops.swapaxes(weights, -1, -2) * values, axis=-2, keepdims=True)
+    return ops.matmul(weights, values)
 
 
 def _split_heads(tensor: Tensor, heads: int) -> Tensor:

@@ -55,3 +55,17 @@ class Junction(keras.layers.Layer):
         # The scale comes first. Were it last, TFLite's converter would fold it into the matrix
         # that follows, and so store a tied table twice.
         return outputs * self.scale * ops.cast(ops.rsqrt(mean_square + 1e-6), self.compute_dtype)
+
+
+class FeedForward(keras.layers.Layer):
+    """Two dense layers for each position by itself: depth that adds nothing to a recurrence."""
+
+    def __init__(self, config: ModelConfig, width: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.inner = dense(width, config.feed_forward * width, activation="relu")
+        self.outer = dense(config.feed_forward * width, width)
+        self.junction = Junction(config, width)
+        self.built = True
+
+    def call(self, inputs: Tensor, training: bool = False) -> Tensor:
+        return self.junction(inputs, self.outer(self.inner(inputs)), training=training)

@@ -7,7 +7,7 @@ from kseq.errors import KseqError
 from kseq.model.presets import PRESETS
 from kseq.settings import check_range, check_types, refuse_unknown
 
-Cell = Literal["rnn", "gru", "lstm"]
+Cell = Literal["rnn", "gru", "lstm", "ssru"]
 
 _SHORTHANDS = {
     "cell": ("encoder_cell", "decoder_cell"),
@@ -39,18 +39,27 @@ class ModelConfig:
     dropout: float = 0.1
     scheduled_sampling: Literal["none", "linear", "exponential", "inverse_sigmoid"] = "none"
     final_teacher_chance: float = 0.5
+    # A file from before a field existed lacks it, so a new field's default changes nothing.
+    feed_forward: int = 0  # the inner width of the feed-forward layers, in multiples of the outer
+    copy_gate: bool = False
 
     @classmethod
     def resolve(cls, preset: str = "edge", **options: Any) -> "ModelConfig":
         """A preset with `options` laid over it. `cell`, `layers` and `width` set both sides."""
         refuse_unknown([preset], PRESETS, "preset")
         refuse_unknown(options, MODEL_KEYS)
-        return cls(**_expand(PRESETS[preset]) | _expand(options))
+        base, given = _expand(PRESETS[preset]), _expand(options)
+        if given.get("bridge") == "copy" and "encoder_cell" in PRESETS[preset]:
+            # A copy needs one kind of cell, and this preset has two.
+            cell = given.get("encoder_cell", given.get("decoder_cell", base["encoder_cell"]))
+            base |= _expand({"cell": cell})
+        return cls(**base | given)
 
     def __post_init__(self) -> None:
         check_types(self)
         check_range(self, "encoder_layers decoder_layers attention_heads", 1, 32)
         check_range(self, "embedding_width encoder_width decoder_width", 2, 4096)
+        check_range(self, "feed_forward", 0, 8)
         check_range(self, "dropout", 0, 0.9)
         check_range(self, "final_teacher_chance", 0.01, 1)
         if self.input_feeding and self.attention == "none":
@@ -74,6 +83,11 @@ class ModelConfig:
     def copies_state(self) -> bool:
         """Whether the decoder starts from the encoder's final state as it is."""
         return self.bridge != "projection" and not self._mismatches()
+
+    @property
+    def copies_tokens(self) -> bool:
+        """The copy gate needs attention to point with, and one table for reading and writing."""
+        return self.copy_gate and self.tie_embeddings and self.attention != "none"
 
     def _mismatches(self) -> list[str]:
         found = [

@@ -6,8 +6,8 @@ from typing import Any
 import keras
 from keras import ops
 
-from kseq.model.attention import Attention
-from kseq.model.blocks import Junction, TokenTable, dense
+from kseq.model.attention import Attention, CopyGate
+from kseq.model.blocks import FeedForward, Junction, TokenTable, dense
 from kseq.model.bridge import state_names
 from kseq.model.cells import CELLS, Cell, run_cells
 from kseq.model.config import ModelConfig
@@ -19,6 +19,8 @@ Tensors = dict[str, Tensor]
 
 class Decoder(keras.layers.Layer):
     """Tokens to `logits` [B, Q, V], `attention` [B, Q, S] if it has any, and the next `state`.
+
+    The logits are the `features` [B, Q, W] times `output_rows`, for those who need only some.
 
     `tokens` [B, Q] are a prefix, read in order from a state [B, 1, W]. With `single_step` they
     are the last tokens of Q hypotheses, each with a state of its own, [B, Q, W].
@@ -42,6 +44,8 @@ class Decoder(keras.layers.Layer):
         self.attention = self.attention_junction = self.narrowing = None
         if config.attention != "none":
             self.attention, self.attention_junction = Attention(config), Junction(config, width)
+        self.feed_forward = FeedForward(config, width) if config.feed_forward else None
+        self.copy_gate = CopyGate(config.embedding_width) if config.copies_tokens else None
         if tied and tied.width != width:
             self.narrowing = dense(width, tied.width)
         self.output_table = tied or TokenTable(vocabulary_size, width)
@@ -72,11 +76,17 @@ class Decoder(keras.layers.Layer):
             result = self._advance(tokens, state, memory, whole_prefix, training)
         outputs = {
             "logits": self._logits(result["features"]),
+            "features": result["features"],
             "state": {name: result[name] for name in names},
         }
         if self.attention is not None:
             outputs["attention"] = ops.cast(result["attention"], "float32")
         return outputs
+
+    def output_rows(self, ids: Tensor) -> tuple[Tensor, Tensor]:
+        """The output layer's weights [N, W] and biases [N] for the tokens [N]."""
+        rows = ops.take(self.output_table.table, ids, axis=0)
+        return rows, ops.take(self.output_bias, ids, axis=0)
 
     def _advance(
         self,
@@ -102,10 +112,17 @@ class Decoder(keras.layers.Layer):
             cell_input = x if depth else ops.concatenate(inputs, axis=-1)
             new = recur(cell, cell_input, [state[name] for name in names])
             result |= zip(names, new, strict=True)
-            x = junction(x, new[0], training=training)
+            x = junction(x, cell.output(new[0]), training=training)
             if depth == 0 and self.attention is not None and self.attention_junction is not None:
-                attended, result["attention"] = self.attention(x, memory)
+                attended, weights = self.attention(x, memory)
+                result["attention"] = ops.mean(weights, axis=1)
                 x = result["feed"] = self.attention_junction(x, attended, training=training)
+        if self.feed_forward is not None:
+            x = self.feed_forward(x, training=training)
+        if self.narrowing is not None:
+            x = self.narrowing(x)
+        if self.copy_gate is not None:
+            x = self.copy_gate(x, weights, memory["embedded"])
         return result | {"features": x}
 
     def _advance_in_turn(
@@ -113,7 +130,9 @@ class Decoder(keras.layers.Layer):
     ) -> Tensors:
         """Read a prefix token by token, for steps that depend on the last step's output."""
         carried = {name: tensor[:, 0] for name, tensor in state.items()}
-        carried["features"] = ops.zeros_like(carried["h0"])
+        carried["features"] = ops.zeros(
+            (ops.shape(tokens)[0], self.output_table.width), self.compute_dtype
+        )
         if self.attention is not None:
             carried["attention"] = ops.zeros_like(memory["padding"][:, 0, 0])
 
@@ -134,6 +153,4 @@ class Decoder(keras.layers.Layer):
         return ops.where(taught | (reference == START), reference, guess)
 
     def _logits(self, features: Tensor) -> Tensor:
-        if self.narrowing is not None:
-            features = self.narrowing(features)
         return ops.cast(self.output_table.logits(features) + self.output_bias, "float32")

@@ -6,7 +6,7 @@ import keras
 from keras import ops
 
 from kseq.model.attention import AttentionMemory
-from kseq.model.blocks import Junction, TokenTable, dense
+from kseq.model.blocks import FeedForward, Junction, TokenTable, dense
 from kseq.model.bridge import Bridge
 from kseq.model.cells import CELLS, run_cells
 from kseq.model.config import ModelConfig
@@ -25,6 +25,11 @@ class EncoderLayer(keras.layers.Layer):
         cell, width = CELLS[config.encoder_cell], config.encoder_width // directions
         self.cells = [cell(input_width, width) for _ in range(directions)]
         self.junction = Junction(config, config.encoder_width)
+        self.feed_forward = None
+        # Without attention, nothing reads the top layer's outputs.
+        is_read = config.attention != "none" or depth < config.encoder_layers - 1
+        if config.feed_forward and is_read:
+            self.feed_forward = FeedForward(config, config.encoder_width)
         self.built = True
 
     def call(
@@ -33,14 +38,19 @@ class EncoderLayer(keras.layers.Layer):
         """Return outputs [B, S, W], the final hidden state [B, W] and the forward final state."""
         # Both directions read their padding last, so the recurrence itself needs no mask.
         ordered = [inputs, ops.matmul(flip, inputs)] if len(self.cells) == 2 else [inputs]
-        zeros = self.cells[0].zero_state(ops.shape(inputs)[0])
-        history = run_cells(self.cells, ordered, zeros * len(ordered), training, ops.max(lengths))
+        cell, directions = self.cells[0], len(self.cells)
+        zeros = ops.zeros((directions * ops.shape(inputs)[0], cell.width), self.compute_dtype)
+        start = [zeros] * len(cell.state_names)
+        stacked = run_cells(self.cells, ordered, start, training, ops.max(lengths))
+        history = [ops.split(tensor, directions, axis=0) for tensor in stacked]
         last = flip[:, :1]  # [B, 1, S], one-hot at each sentence's last token
-        final = [ops.matmul(last, tensor)[:, 0] for tensor in history]
-        forward, *backward = history[:: len(zeros)]
+        final = [[ops.matmul(last, one)[:, 0] for one in part] for part in history]
+        forward, *backward = history[0]
         outputs = ops.concatenate([forward, *(ops.matmul(flip, each) for each in backward)], -1)
-        context = ops.concatenate(final[:: len(zeros)], axis=-1)
-        return self.junction(inputs, outputs, training=training), context, final[: len(zeros)]
+        outputs = self.junction(inputs, cell.output(outputs), training=training)
+        if self.feed_forward is not None:
+            outputs = self.feed_forward(outputs, training=training)
+        return outputs, ops.concatenate(final[0], axis=-1), [part[0] for part in final]
 
 
 class Encoder(keras.layers.Layer):
@@ -63,7 +73,8 @@ class Encoder(keras.layers.Layer):
         present = ops.cast(source != PAD, "int32")
         lengths = ops.sum(present, axis=1)
         flip = self._reversal(source, lengths)
-        states = self.dropout(self.embedding.embed(source), training=training)
+        embedded = self.embedding.embed(source)
+        states = self.dropout(embedded, training=training)
         if self.config.reverse_source:
             reversal = self._reversal(source, lengths - 1)  # the end token stays last
             states = ops.matmul(reversal, states)
@@ -77,6 +88,8 @@ class Encoder(keras.layers.Layer):
         memory: dict[str, Tensor] = {}
         if self.attention_memory is not None:
             memory |= self.attention_memory(states, ops.cast(present, self.compute_dtype))
+        if self.config.copies_tokens:
+            memory["embedded"] = embedded
         if self.first_input is not None:
             memory["first_input"] = self.first_input(context)[:, None]
         if self.config.context == "every_step":

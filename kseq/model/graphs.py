@@ -11,11 +11,12 @@ from kseq.model.unroll import Tensor
 
 
 class Graphs(NamedTuple):
-    """All take and give flat dicts of named tensors, apart from the encoder's input."""
+    """The models take and give flat dicts of named tensors, apart from the encoder's input."""
 
     encoder: keras.Model  # source -> memory, state, context
     decoder: keras.Model  # tokens (a prefix), memory, state -> logits, attention
     decoder_step: keras.Model  # tokens (one a hypothesis), memory, state -> the same, and state
+    writer: Decoder  # the layer inside both decoders
 
 
 def build_graphs(config: ModelConfig, vocabulary_size: int) -> Graphs:
@@ -34,6 +35,7 @@ def build_graphs(config: ModelConfig, vocabulary_size: int) -> Graphs:
             for key, tensor in encoded["state"].items()
         }
         outputs = decoder(tokens, state, memory, single_step=single_step)
+        del outputs["features"]
         next_state = outputs.pop("state")
         outputs |= next_state if single_step else {}
         return keras.Model({"tokens": tokens, **memory, **state}, outputs, name=name)
@@ -43,6 +45,7 @@ def build_graphs(config: ModelConfig, vocabulary_size: int) -> Graphs:
         keras.Model(source, flat, name="encoder"),
         decoding("decoder", single_step=False),
         decoding("decoder_step", single_step=True),
+        decoder,
     )
 
 

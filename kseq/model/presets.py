@@ -5,7 +5,8 @@ from typing import Any
 PRESETS: dict[str, dict[str, Any]] = {
     # The most quality per millisecond on one phone core.
     "edge": {
-        "cell": "lstm",
+        "encoder_cell": "gru",
+        "decoder_cell": "ssru",
         "width": 192,
         "layers": 2,
         "bidirectional": "all",
@@ -13,6 +14,8 @@ PRESETS: dict[str, dict[str, Any]] = {
         "attention": "multiplicative",
         "attention_heads": 4,
         "tie_embeddings": True,
+        "feed_forward": 2,
+        "copy_gate": True,
     },
     # Sutskever, Vinyals and Le 2014
     "sutskever": {"cell": "lstm", "width": 256, "layers": 2, "reverse_source": True},

@@ -22,7 +22,7 @@ def unroll(
     Positions from `steps` on are padding, and what is returned for them is arbitrary.
     """
     inputs = ops.swapaxes(inputs, 0, 1)  # [T, B, I]
-    if training:
+    if training or inputs.shape[0] is None:
         _, history = ops.scan(lambda state, x: (step(x, state),) * 2, state, inputs)
     else:
         history = _unroll_into_buffers(step, inputs, state, steps)
@@ -31,12 +31,15 @@ def unroll(
 
 def _unroll_into_buffers(step: Step, inputs: Tensor, state: State, steps: Tensor | None) -> State:
     """Unlike `scan`, this keeps static shapes static and skips the padding of a fixed buffer."""
-    length = ops.shape(inputs)[0]
+    length = inputs.shape[0]
     positions = ops.reshape(ops.arange(length, dtype="int32"), (-1, 1, 1))
     history = [ops.zeros((length, *ops.shape(tensor)), tensor.dtype) for tensor in state]
 
+    def row(index: Tensor) -> Tensor:
+        return ops.squeeze(ops.slice(inputs, (index, 0, 0), (1, *ops.shape(inputs)[1:])), 0)
+
     def advance(index: Tensor, state: State, history: State) -> tuple[Tensor, State, State]:
-        state = step(inputs[index], state)
+        state = step(row(index), state)
         slot = ops.cast(positions == index, state[0].dtype)
         history = [old + slot * new for old, new in zip(history, state, strict=True)]
         return index + 1, state, history

@@ -11,8 +11,8 @@ from kseq.model.config import ModelConfig
 from kseq.text.vocabulary import END, START
 
 CHOICES = {
-    "encoder_cell": ["rnn", "gru", "lstm"],
-    "decoder_cell": ["rnn", "gru", "lstm"],
+    "encoder_cell": ["rnn", "gru", "lstm", "ssru"],
+    "decoder_cell": ["rnn", "gru", "lstm", "ssru"],
     "encoder_layers": [1, 2],
     "decoder_layers": [1, 2],
     "decoder_width": [16, 12],
@@ -26,6 +26,8 @@ CHOICES = {
     "input_feeding": [False, True],
     "tie_embeddings": [False, True],
     "scheduled_sampling": ["none", "linear"],
+    "feed_forward": [0, 1],
+    "copy_gate": [False, True],
 }
 SOURCE = np.array([[300, 301, 302, 303, 304, END], [305, 306, END, 0, 0, 0]], np.int32)
 PREFIX = np.array([[START, 310, 311, 0], [START, 312, 313, 314]], np.int32)
@@ -98,7 +100,12 @@ def test_cells_compute_what_the_keras_layers_do(name):
     theirs.build(inputs.shape)
     theirs.set_weights(weights)
     for training in (False, True):
-        outputs = run_cells([ours], [keras.ops.array(inputs)], ours.zero_state(2), training)[0]
+        outputs = run_cells(
+            [ours],
+            [keras.ops.array(inputs)],
+            [keras.ops.zeros((2, 4))] * len(ours.state_names),
+            training,
+        )[0]
         np.testing.assert_allclose(outputs, theirs(inputs), atol=1e-5)
 
 
@@ -120,10 +127,25 @@ def test_a_copy_bridge_hands_over_the_context_and_an_input_context_starts_from_z
 
 
 def test_tying_leaves_one_table_of_three(tiny, tokenizer):
-    saved = tiny(tie_embeddings=False).count_params() - tiny().count_params()
+    saved = tiny(tie_embeddings=False).count_params() - tiny(copy_gate=False).count_params()
     assert saved == 2 * 16 * tokenizer.vocabulary_size
 
 
 def test_a_saved_config_does_not_depend_on_its_preset(tiny):
     stored = tiny("cho").get_config()["model"]
     assert ModelConfig.resolve("gnmt", **stored) == ModelConfig.resolve("cho", width=16)
+
+
+def test_an_open_copy_gate_favours_the_sources_own_tokens(tiny):
+    model = tiny(width=64)
+    model._decoding.graphs.writer.copy_gate.bias.assign(9.0)
+    source = np.array([[300] * 9 + [END], [320] * 9 + [END]], np.int32)
+    logits = model({"source": source, "prefix": PREFIX[:, :1]})
+    assert np.argmax(logits[:, 0], axis=1).tolist() == [300, 320]
+
+
+def test_a_file_from_before_an_option_existed_does_not_get_it_from_the_preset(tiny):
+    stored = tiny(feed_forward=0, copy_gate=False).get_config()
+    del stored["model"]["feed_forward"], stored["model"]["copy_gate"], stored["shortlist"]
+    config = kseq.Seq2Seq.from_config(stored).config
+    assert (config.feed_forward, config.copy_gate) == (0, False)

@@ -37,3 +37,9 @@ def test_the_bridge_copies_only_where_shapes_match():
     assert ModelConfig.resolve("sutskever").copies_state
     assert not ModelConfig.resolve("sutskever", decoder_layers=1).copies_state
     assert not ModelConfig.resolve("sutskever", bridge="projection").copies_state
+
+
+def test_a_copy_bridge_gives_the_default_preset_one_kind_of_cell():
+    assert ModelConfig.resolve(bridge="copy", bidirectional="none").decoder_cell == "gru"
+    config = ModelConfig.resolve(bridge="copy", bidirectional="none", decoder_cell="lstm")
+    assert config.encoder_cell == "lstm"
