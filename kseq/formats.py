@@ -4,7 +4,7 @@ from typing import Any
 
 from kseq.errors import KseqError
 
-FORMAT_VERSIONS = {"keras": 1, "run": 1, "savedmodel": 1, "tflite": 1}
+FORMAT_VERSIONS = {"keras": 2, "run": 2, "savedmodel": 1, "tflite": 1}
 
 # The files of a run folder
 RUN_FILE = "run.json"

@@ -38,11 +38,11 @@ class Inference:
         source, whole = self._source(sentence)
         results = []
         (found,) = self._search([source], options, n_best)
-        for padded, score, ended in list(zip(*found, strict=True))[:n_best]:
-            ids = padded[padded != PAD].tolist()
+        for row, score, ended in list(zip(*found, strict=True))[:n_best]:
+            ids = row[row != PAD].tolist()
             if score < IMPOSSIBLE / 2 or not ids:
                 continue
-            forced = self._run("force", self._decoding.force, _pad([source]), _pad([ids]))
+            forced = self._run("force", self._decoding.force, padded([source]), padded([ids]))
             results.append(
                 Hypothesis(
                     self._tokenizer.decode(ids),
@@ -60,7 +60,7 @@ class Inference:
         source_ids, target_ids = self._whole(sources), self._whole(targets)
         scores = np.zeros(len(sources), np.float32)
         for rows in _by_length([a + b for a, b in zip(source_ids, target_ids, strict=True)]):
-            batch = (_pad([side[row] for row in rows]) for side in (source_ids, target_ids))
+            batch = (padded([side[row] for row in rows]) for side in (source_ids, target_ids))
             scores[rows] = self._run("force", self._decoding.force, *batch)["scores"].sum(axis=1)
         return scores
 
@@ -68,7 +68,7 @@ class Inference:
         sources = self._whole(texts)
         contexts = np.zeros((len(texts), width), np.float32)
         for rows in _by_length(sources):
-            batch = _pad([sources[row] for row in rows])
+            batch = padded([sources[row] for row in rows])
             contexts[rows] = self._run("encode", self._decoding.graphs.encoder, batch)["context"]
         return contexts
 
@@ -105,7 +105,7 @@ class Inference:
             found = self._run(
                 (options.beam, options.samples, bool(options.prefix)),
                 search,
-                _pad([sources[row] for row in rows]),
+                padded([sources[row] for row in rows]),
                 np.tile(prefix, (len(rows), 1)),
                 knobs,
             )
@@ -148,6 +148,6 @@ def _by_length(sequences: Sequence[list[int]]) -> Iterator[list[int]]:
         yield batch
 
 
-def _pad(sequences: list[list[int]]) -> np.ndarray:
+def padded(sequences: list[list[int]]) -> np.ndarray:
     width = max(map(len, sequences))
     return np.array([ids + [PAD] * (width - len(ids)) for ids in sequences], np.int32)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,13 +16,19 @@ from kseq.runtime.metadata import damaged, versions
 if TYPE_CHECKING:
     from kseq.seq2seq import Seq2Seq
 
+BUNDLED = Path(__file__).with_name("pretrained")
+DEFAULT_MODEL = "it-en"
 
-def load(model: PathLike) -> Any:
-    """Open a .keras file, a run folder, a .tflite, or a SavedModel (its newest version).
+
+def load(model: PathLike, *, trainable: bool = False) -> Any:
+    """Open a .keras file, a run folder, a .tflite, a SavedModel (its newest version) or "it-en".
 
     All answer `translate` and `translate_scored` alike. No code from the file is run.
+    `trainable` asks for a `Seq2Seq`: the bundled model's weights in place of its .tflite.
     """
-    path = _locate(model)
+    path = _locate(_bundled(trainable) if _names_bundled(model) else model)
+    if trainable and (path.is_dir() or _kind(path) != "keras"):
+        raise KseqError(f"{model} is an export. This needs its .keras file or run folder.")
     if path.is_dir():
         from kseq.runtime.saved_model import SavedModelTranslator
 
@@ -33,12 +40,9 @@ def load(model: PathLike) -> Any:
     return TfliteTranslator(path)
 
 
-def load_trainable(model: PathLike) -> "Seq2Seq":
-    """As `load`, for the uses that need the Keras model."""
-    path = _locate(model)
-    if path.is_dir() or _kind(path) != "keras":
-        raise KseqError(f"{model} is an export. This needs its .keras file or run folder.")
-    return _load_keras(path)
+def load_or_bundled(model: PathLike | None, trainable: bool = False) -> Any:
+    """A command's `--model`. Its default does not depend on what the current folder holds."""
+    return load(model or _bundled(trainable), trainable=trainable)
 
 
 def warn_if_reversed(model: Sequence[str] | None, corpus: Sequence[str] | None) -> None:
@@ -62,7 +66,9 @@ def _locate(model: PathLike) -> Path:
     """The model's file, or a SavedModel's own folder."""
     path = Path(model).expanduser()
     if not path.exists():
-        raise KseqError(f"There is no model at {path}. Check the path, or train one.")
+        raise KseqError(
+            f"There is no model at {path}. Check the path, or use the bundled {DEFAULT_MODEL}."
+        )
     if path.is_file() or (path / "saved_model.pb").exists():
         return path
     if (path / RUN_FILE).exists():
@@ -76,6 +82,19 @@ def _locate(model: PathLike) -> Path:
         f"{path} is neither a run folder nor a SavedModel. Name one of those, or a .keras or "
         ".tflite file."
     )
+
+
+def _bundled(trainable: bool) -> Path:
+    return BUNDLED / f"{DEFAULT_MODEL}.{'keras' if trainable else 'tflite'}"
+
+
+def _names_bundled(model: PathLike) -> bool:
+    """A user's own model goes before the bundled one of its name, but a folder of data does not."""
+    if os.fspath(model) != DEFAULT_MODEL:
+        return False
+    path, marks = Path(model), (RUN_FILE, "saved_model.pb", "model.tflite")
+    patterns = (f"{'*/' * depth}{mark}" for depth in range(3) for mark in marks)
+    return not (path.is_file() or any(any(path.glob(pattern)) for pattern in patterns))
 
 
 def _kind(path: Path) -> str:

@@ -13,7 +13,7 @@ from kseq.corpus import Corpus
 from kseq.errors import KseqError
 from kseq.files import SCRATCH_PREFIX, atomic_path
 from kseq.formats import FORMAT_VERSIONS, MODEL_FILE, RUN_FILE
-from kseq.loading import load_trainable, warn_if_reversed
+from kseq.loading import load, warn_if_reversed
 from kseq.model.config import ModelConfig
 from kseq.run_plan import RunPlan, fingerprint
 from kseq.seq2seq import Seq2Seq, plain_copy
@@ -22,6 +22,7 @@ from kseq.training.batches import Batches
 from kseq.training.checkpoint import Weights
 from kseq.training.loss import SmoothedCrossEntropy
 from kseq.training.optimizer import LEARNING_RATE, default_optimizer
+from kseq.training.sampled_softmax import VocabularySample
 from kseq.training.trainer import Trainer
 
 _FINE_TUNING_RATE = LEARNING_RATE / 5
@@ -47,13 +48,17 @@ def start_run(
         model = _model(plan, train, languages)
         loss = SmoothedCrossEntropy(config.label_smoothing)
         model.compile(default_optimizer(rate, config.weight_decay), loss)
+    batches = Batches(model.tokenizer, train, config)
+    if plan.stored is None:
+        model._learn_shortlist(batches.every_pair())
+    if config.sampled_softmax:
+        model._sample = VocabularySample(batches.target_counts())
     shipped = plain_copy(model)
 
     def keep(weights: Weights) -> None:
         shipped.set_weights(weights)
         shipped.save(plan.folder / MODEL_FILE)
 
-    batches = Batches(model.tokenizer, train, config)
     trainer = Trainer(model, config, batches, valid, plan.folder, keep, chief)
     if chief:
         run = {
@@ -78,7 +83,7 @@ def _model(plan: RunPlan, train: Corpus, languages: tuple[str, str] | None) -> S
         "dropout": 0.0 if len(train) >= _LARGE_CORPUS else ModelConfig.dropout
     }
     if plan.base is not None:
-        base = load_trainable(plan.base)
+        base = load(plan.base, trainable=True)
         stored = base.get_config()
         stored["model"] |= suited | plan.architecture
         model = Seq2Seq.from_config(stored | {"languages": languages or base.languages})

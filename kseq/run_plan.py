@@ -2,7 +2,7 @@
 
 import hashlib
 import tomllib
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +53,9 @@ def plan_run(folder: Path, settings: dict[str, Any], base: Path | None, resume: 
 
     stored = _run_to_resume(folder, resume)
     if stored is not None:
-        known = stored["training"] | stored["model"]["model"] | stored["settings"]
+        # Through the dataclasses, which fill in the settings that an older run lacks.
+        known = asdict(TrainingConfig(**stored["training"]))
+        known |= asdict(ModelConfig(**stored["model"]["model"])) | stored["settings"]
         for key in settings.keys() - _MAY_CHANGE_ON_RESUME:
             if settings[key] != known.get(key):
                 raise KseqError(

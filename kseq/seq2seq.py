@@ -24,6 +24,7 @@ from kseq.text.translator import Translator, as_pairs, as_texts
 from kseq.training.batches import Batches
 from kseq.training.config import DataConfig
 from kseq.training.fitting import Fitting
+from kseq.training.shortlist import Shortlist
 
 
 @keras.saving.register_keras_serializable("kseq")
@@ -127,13 +128,19 @@ class Seq2Seq(Fitting, keras.Model, Translator):
             "languages": self.languages and list(self.languages),
             "model": dataclasses.asdict(self.config),
             "tokenizer": base64.b64encode(self.tokenizer.proto).decode(),
+            "shortlist": self._shortlist and self._shortlist.to_text(),
         }
 
     @classmethod
     def from_config(cls, config: dict[str, Any], custom_objects: Any = None) -> "Seq2Seq":
         check_version(config, "keras", "The model")
         tokenizer = Tokenizer(base64.b64decode(config["tokenizer"]))
-        return cls(tokenizer, languages=config["languages"], **config["model"])
+        # Fields that the file lacks take their defaults, and not the preset's values.
+        options = dataclasses.asdict(ModelConfig(**config["model"]))
+        model = cls(tokenizer, languages=config["languages"], **options)
+        if config.get("shortlist"):
+            model._shortlist = Shortlist.from_text(config["shortlist"])
+        return model
 
     def _check_options(self, options: SearchOptions) -> None:
         options.check_attention(self.config.attention != "none")
@@ -150,6 +157,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
             "languages": self.languages and list(self.languages),
             "parameters": self.count_params(),
             "vocabulary_size": self.tokenizer.vocabulary_size,
+            "shortlist": self._shortlist is not None,
             "model": dataclasses.asdict(self.config),
         }
 

@@ -1,6 +1,6 @@
 """What earlier releases stored still opens. Add an archive for each version; never edit one.
 
-Each holds a tiny model trained on the synthetic phrasebook, in every format, with its answers.
+Each holds a tiny model trained on synthetic pairs, in each format of that version, with its answers.
 """
 
 import json
@@ -10,18 +10,28 @@ from pathlib import Path
 import pytest
 
 import kseq
+from kseq.inference import padded
 from kseq.run import start_run
 from kseq.run_plan import plan_run
+from kseq.training.shortlist import coverage
 
 
-@pytest.fixture(scope="module", params=["version-1.zip"])
-def stored(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released")
-    shutil.unpack_archive(Path(__file__).with_name("released") / request.param, folder)
-    return folder
+@pytest.fixture
+def stored(archive, tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("released") / f"{archive}.zip", tmp_path)
+    return tmp_path
 
 
-@pytest.mark.parametrize("name", ["run", "run/model.keras", "model.tflite", "saved_model"])
+@pytest.mark.parametrize(
+    ("archive", "name"),
+    [
+        *(
+            ("version-1", name)
+            for name in ("run", "run/model.keras", "model.tflite", "saved_model")
+        ),
+        ("version-2", "run"),
+    ],
+)
 def test_a_stored_model_gives_its_answers(stored, name):
     answers = json.loads((stored / "answers.json").read_bytes())
     results = kseq.load(stored / name).translate_scored(list(answers))
@@ -29,8 +39,17 @@ def test_a_stored_model_gives_its_answers(stored, name):
         assert (result.text, result.score) == (text, pytest.approx(score, abs=0.1))
 
 
+@pytest.mark.parametrize("archive", ["version-2"])
+def test_a_stored_shortlist_is_whole(stored):
+    model = kseq.load(stored / "run")
+    sides = zip(*kseq.read_corpus(stored / "train.tsv")[-300:], strict=True)
+    source, target = (padded(list(map(model.tokenizer.encode, side))) for side in sides)
+    assert coverage(model._shortlist, [(source, target)]) > 0.99
+
+
+@pytest.mark.parametrize("archive", ["version-1", "version-2"])
 def test_a_stored_run_resumes(stored):
-    plan = plan_run(stored / "run", {}, None, resume=True)
+    plan = plan_run(stored / "run", {"sampled_softmax": False}, None, resume=True)
     train, valid = (kseq.read_corpus(stored / name) for name in ("train.tsv", "valid.tsv"))
     trainer = start_run(plan, train, valid, None)
     assert trainer.position.step == int(trainer.model.optimizer.iterations) > 0

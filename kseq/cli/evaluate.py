@@ -19,8 +19,8 @@ from kseq.cli.options import (
 
 def evaluate(
     corpus: CorpusArgument,
-    model: ModelOption,
     target_file: TargetFileArgument = None,
+    model: ModelOption = None,
     columns: ColumnsOption = None,
     beam: BeamOption = 1,
     tokenize: Annotated[
@@ -31,10 +31,10 @@ def evaluate(
     """Score a model's translations with BLEU and chrF. No pair is cleaned away."""
     from kseq.corpus import read_corpus
     from kseq.evaluation import scores
-    from kseq.loading import load, warn_if_reversed
+    from kseq.loading import load_or_bundled, warn_if_reversed
 
     pairs = read_corpus(corpus, target_file, columns=columns, clean=False)
-    translator = load(model)
+    translator = load_or_bundled(model)
     warn_if_reversed(translator._describe()["languages"], pairs.languages)
     with progress_bar("Translating") as show:
         result = scores.measure(translator, pairs, tokenize, {"beam": beam}, show)

@@ -11,7 +11,7 @@ from kseq.files import refuse_overwrite
 
 
 def export(
-    model: Annotated[Path, Argument(help="A .keras file or a run folder.")],
+    model: Annotated[Path, Argument(help="A .keras file, a run folder or it-en.")],
     out: Annotated[Path, Option(help="The folder for model.tflite and saved_model/.")],
     kind: Annotated[
         Literal["tflite", "savedmodel"] | None, Option("--format", help="By default, both.")
@@ -20,20 +20,25 @@ def export(
         Literal["int8", "float16", "none"], Option(help="How the .tflite stores weights.")
     ] = "int8",
     beam: Annotated[int, Option(min=1, help="The width of the export's beam search.")] = 4,
+    shortlist: Annotated[
+        bool, Option(help="Let a quantized .tflite search only each sentence's likely tokens.")
+    ] = True,
     overwrite: OverwriteOption = False,
 ) -> None:
     """Write a .tflite, and the next version of a SavedModel."""
-    from kseq.loading import load_trainable
+    from kseq.loading import load
 
     tflite = out / "model.tflite"
     if kind != "savedmodel":
         refuse_overwrite(tflite, overwrite)
-    trained = load_trainable(model)
+    trained = load(model, trainable=True)
     if kind != "savedmodel":
         from kseq.export.tflite import export_tflite
 
-        say("Converting to TFLite and checking the file. This takes about a minute.")
-        report = export_tflite(trained, tflite, quantize=quantize, beam=beam, overwrite=overwrite)
+        say("Converting to TFLite and checking the file. This takes a minute or two.")
+        report = export_tflite(
+            trained, tflite, quantize=quantize, beam=beam, shortlist=shortlist, overwrite=overwrite
+        )
         print(f"{tflite}: {report}", flush=True)
     if kind != "tflite":
         from kseq.export.saved_model import export_saved_model

@@ -11,12 +11,13 @@ from kseq.cli.options import JsonOption
 
 
 def info(
-    model: Annotated[Path, Argument(help="A model of any kind.")], as_json: JsonOption = False
+    model: Annotated[Path | None, Argument(help="By default, the bundled it-en.")] = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Describe a model: its format, size and architecture."""
-    from kseq.loading import load
+    from kseq.loading import load_or_bundled
 
-    facts = dict(load(model)._describe())
+    facts = dict(load_or_bundled(model)._describe())
     if as_json:
         print(json.dumps(facts))
         return

@@ -20,5 +20,6 @@ BeamOption = Annotated[int, Option(min=1, help="Beam width; 1 is greedy search."
 JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
 OverwriteOption = Annotated[bool, Option("--overwrite", help="Replace what is already there.")]
 ModelOption = Annotated[
-    Path, Option(help="A .tflite or .keras file, a run folder or a SavedModel.", show_default=False)
+    Path | None,
+    Option(help="A .tflite or .keras file, a run folder or a SavedModel. By default, it-en."),
 ]

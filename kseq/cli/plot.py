@@ -24,17 +24,17 @@ ImageOption = Annotated[Path, typer.Option(help="The .png, .svg or .pdf file to 
 @app.command()
 def attention(
     text: str,
-    model: ModelOption,
     out: ImageOption,
+    model: ModelOption = None,
     beam: BeamOption = 1,
     overwrite: OverwriteOption = False,
 ) -> None:
     """Where the model looks as it translates one sentence."""
     from kseq.evaluation.plots import plot_attention
-    from kseq.loading import load_trainable
+    from kseq.loading import load_or_bundled
 
     _check(out, overwrite)
-    _save(plot_attention(load_trainable(model), text, beam=beam), out)
+    _save(plot_attention(load_or_bundled(model, trainable=True), text, beam=beam), out)
 
 
 @app.command()

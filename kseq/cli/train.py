@@ -30,7 +30,9 @@ def train(
     minutes: Annotated[float | None, Option(help="Fit the training to this much time.")] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same run.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with the run in --out.")] = False,
-    base: Annotated[Path | None, Option("--from", help="Fine-tune this model.")] = None,
+    base: Annotated[
+        Path | None, Option("--from", help="Fine-tune this model, such as it-en.")
+    ] = None,
     languages: Annotated[
         str | None, Option(metavar="SOURCE,TARGET", help="Codes to record in the model.")
     ] = None,

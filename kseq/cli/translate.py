@@ -18,10 +18,10 @@ _LONGEST_LINE = 2**22  # bytes
 
 
 def translate(
-    model: ModelOption,
     text: Annotated[
         list[str] | None, Argument(help="Without it, each line of stdin is translated.")
     ] = None,
+    model: ModelOption = None,
     beam: BeamOption = 1,
     glossary: Annotated[
         Path | None, Option(help="Two columns: a term, and the translation that it must get.")
@@ -29,11 +29,11 @@ def translate(
     as_json: JsonOption = False,
 ) -> None:
     """Translate text, one line out for each line in."""
-    from kseq.loading import load
+    from kseq.loading import load_or_bundled
     from kseq.text.glossary import Glossary
 
     terms = None if glossary is None else Glossary.of(glossary)
-    translator = load(model)
+    translator = load_or_bundled(model)
     show = printable if sys.stdout.isatty() else str  # a pipe gets the text exactly
     number = 0
     for lines in [text] if text else _waiting_lines(cast(io.BufferedReader, sys.stdin.buffer)):

@@ -56,6 +56,7 @@ def metadata(model: Seq2Seq, kind: str, beam: int) -> dict[str, Any]:
     return model._describe() | {
         "format": kind,
         "format_version": FORMAT_VERSIONS[kind],
+        "shortlist": False,
         "beam": beam,
         "length_penalty": SearchOptions.length_penalty,
         "state": model._decoding.state_names,

@@ -10,7 +10,7 @@ from kseq.text.tokenizer import Tokenizer, spellings
 class DetokenizerGraph:
     def __init__(self, tokenizer: Tokenizer) -> None:
         spelled = spellings(tokenizer)
-        self._bytes = np.frombuffer(b"\0" + b"".join(spelled), np.uint8).astype(np.int32)
+        self._bytes = np.frombuffer(b"\0" + b"".join(spelled), np.uint8)
         self._lengths = np.array([len(spelling) for spelling in spelled], np.int32)
         self._offsets = 1 + np.cumsum(self._lengths, dtype=np.int32) - self._lengths
 
@@ -24,6 +24,7 @@ class DetokenizerGraph:
         jump_at = tf.cumsum(scatter_rows(jumps - shifted(jumps, 1), starts, size + 1), axis=1)
         places = tf.range(size + 1)
         text = tf.gather(self._bytes, (places + jump_at) * tf.cast(places < total, tf.int32))
+        text = tf.cast(text, tf.int32)
         leading_space = tf.cast(tf.equal(text[:, :1], ord(" ")), tf.int32)
         text = text[:, :-1] + leading_space * (text[:, 1:] - text[:, :-1])
         return _valid_utf8(text), (total - leading_space)[:, 0] <= size

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
-from kseq.export.flatbuffer import add_buffer
+from kseq.export.flatbuffer import PackedOnce, add_buffer, add_tensor, opcode
 
 _Op, _Type = schema.BuiltinOperator, schema.TensorType
 # The versions that take int8 weights with a scale a row: runtime 2.17 or later.
@@ -28,21 +28,51 @@ class _Use(NamedTuple):
         self.operator.inputs[self.port] = tensor
 
 
+def int8_rows(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A matrix as int8, and the scale of each row."""
+    scales = np.maximum(np.abs(weights).max(axis=1) / 127, 1e-12)
+    return np.round(weights / scales[:, None]).astype(np.int8), scales
+
+
 def to_int8(model: Any, table_rows: int) -> None:
     """Dynamic-range quantization: int8 weights with a scale a row, float activations."""
+    zeros: dict[int, int] = {}  # by length, where the file has them
     for weights, uses in _weights(model, table_rows):
-        scales = np.maximum(np.abs(weights).max(axis=1) / 127, 1e-12)
-        buffer = add_buffer(model, np.round(weights / scales[:, None]).astype(np.int8))
-        quantization = _SharedScales(scales)
+        rows, scales = int8_rows(weights)
+        buffer = add_buffer(model, rows)
+        quantization = PackedOnce(_Scales(scales, zeros))
         for use in uses:
-            use.read_from(_add_tensor(use.graph, weights.shape, _Type.INT8, buffer, quantization))
+            use.read_from(add_tensor(use.graph, weights.shape, _Type.INT8, buffer, quantization))
             operator, kind = use.operator, _kind(model, use.operator)
             if kind == _Op.GATHER:  # this op reads the same int8 table and gives floats
                 kind, operator.inputs = _Op.EMBEDDING_LOOKUP, operator.inputs[::-1]
                 operator.builtinOptionsType, operator.builtinOptions = 0, None
             else:
                 operator.builtinOptions.asymmetricQuantizeInputs = True
-            operator.opcodeIndex = _opcode(model, kind, _INT8_VERSIONS[kind])
+            operator.opcodeIndex = opcode(model, kind, _INT8_VERSIONS[kind])
+    unscaled = PackedOnce(_Scales(np.ones(1), zeros))
+    for graph in model.subgraphs:
+        _multiply_in_int8(model, graph, unscaled)
+
+
+def _multiply_in_int8(model: Any, graph: Any, unscaled: PackedOnce) -> None:
+    """Give a shortlist's int8 rows to their product as they are, which TensorFlow cannot say."""
+    casts = {
+        operator.outputs[0]: operator
+        for operator in graph.operators or []
+        if _kind(model, operator) == _Op.CAST
+        and graph.tensors[operator.inputs[0]].type == _Type.INT8
+    }
+    for operator in graph.operators or []:
+        is_product = _kind(model, operator) in (_Op.FULLY_CONNECTED, _Op.BATCH_MATMUL)
+        if is_product and (cast := casts.get(operator.inputs[1])):
+            graph.tensors[cast.inputs[0]].quantization = unscaled
+            operator.inputs = [operator.inputs[0], cast.inputs[0], -1]
+            operator.opcodeIndex = opcode(model, _Op.FULLY_CONNECTED, 12)
+            operator.builtinOptionsType = schema.BuiltinOptions.FullyConnectedOptions
+            # Inputs are rounded symmetrically: the other way caches sums of rows that change.
+            operator.builtinOptions = schema.FullyConnectedOptionsT()
+    graph.operators = [each for each in graph.operators or [] if each not in casts.values()]
 
 
 def to_float16(model: Any, table_rows: int) -> None:
@@ -51,9 +81,9 @@ def to_float16(model: Any, table_rows: int) -> None:
         buffer = add_buffer(model, weights.astype(np.float16))
         for use in uses:
             widen = schema.OperatorT()
-            widen.opcodeIndex = _opcode(model, _Op.DEQUANTIZE, 3)
-            widen.inputs = [_add_tensor(use.graph, weights.shape, _Type.FLOAT16, buffer)]
-            widen.outputs = [_add_tensor(use.graph, weights.shape, _Type.FLOAT32)]
+            widen.opcodeIndex = opcode(model, _Op.DEQUANTIZE, 3)
+            widen.inputs = [add_tensor(use.graph, weights.shape, _Type.FLOAT16, buffer)]
+            widen.outputs = [add_tensor(use.graph, weights.shape, _Type.FLOAT32)]
             use.graph.operators.insert(0, widen)
             use.read_from(widen.outputs[0])
 
@@ -74,39 +104,22 @@ def _weights(model: Any, table_rows: int) -> list[tuple[np.ndarray, list[_Use]]]
     return list(found.values())
 
 
-class _SharedScales(schema.QuantizationParametersT):
-    """Written to the file once, however many tensors point to it."""
+class _Scales:
+    """A tensor's quantization. Its zero points take twice the room of its scales, so are shared."""
 
-    def __init__(self, scales: np.ndarray) -> None:
-        super().__init__()
-        self.scale, self.zeroPoint = scales.astype(np.float32), np.zeros(len(scales), np.int64)
-        self._offset: int | None = None
+    def __init__(self, scales: np.ndarray, zeros: dict[int, int]) -> None:
+        self._scales, self._zeros = scales.astype(np.float32), zeros
 
     def Pack(self, builder: Any) -> int:
-        if self._offset is None:
-            self._offset = super().Pack(builder)
-        return self._offset
+        count = len(self._scales)
+        if count not in self._zeros:
+            self._zeros[count] = builder.CreateNumpyVector(np.zeros(count, np.int64))
+        scales = builder.CreateNumpyVector(self._scales)
+        schema.QuantizationParametersStart(builder)
+        schema.QuantizationParametersAddScale(builder, scales)
+        schema.QuantizationParametersAddZeroPoint(builder, self._zeros[count])
+        return schema.QuantizationParametersEnd(builder)
 
 
 def _kind(model: Any, operator: Any) -> int:
     return model.operatorCodes[operator.opcodeIndex].builtinCode
-
-
-def _opcode(model: Any, kind: int, version: int) -> int:
-    for index, code in enumerate(model.operatorCodes):
-        if (code.builtinCode, code.version) == (kind, version):
-            return index
-    code = schema.OperatorCodeT()
-    code.builtinCode, code.deprecatedBuiltinCode, code.version = kind, kind, version
-    model.operatorCodes.append(code)
-    return len(model.operatorCodes) - 1
-
-
-def _add_tensor(
-    graph: Any, shape: tuple[int, ...], kind: int, buffer: int = 0, quantization: Any = None
-) -> int:
-    tensor = schema.TensorT()
-    tensor.name, tensor.shape, tensor.type = "", list(shape), kind
-    tensor.buffer, tensor.quantization = buffer, quantization
-    graph.tensors.append(tensor)
-    return len(graph.tensors) - 1

@@ -19,7 +19,7 @@ from kseq.text.vocabulary import MAX_SOURCE_BYTES, MAX_TARGET_BYTES, MAX_TOKENS,
 
 _RAW_BYTES = 4096  # read of a row before normalising, which bounds the work on a huge one
 _WHITE_SPACE = r"[\t-\r\x1c-\x1f\x{85}\p{Z}]+"  # as Python's str.split
-_GROUP_LENGTHS = (16, 32, 64)  # rows are searched together with those of a similar length
+_GROUP_LENGTHS = (32, 64)  # rows are searched together with those of a similar length
 
 
 class ServingGraph:

@@ -9,6 +9,7 @@ from kseq.errors import KseqError
 from kseq.export import flatbuffer
 from kseq.export.common import exportable, metadata, save_graph
 from kseq.export.quantize import to_float16, to_int8
+from kseq.export.shortlist_graph import ShortlistGraph
 from kseq.export.tflite_check import TfliteReport, check_tflite
 from kseq.export.tflite_signatures import signatures
 from kseq.files import PathLike, atomic_path, refuse_overwrite
@@ -24,27 +25,33 @@ def export_tflite(
     quantize: Literal["int8", "float16", "none"] = "int8",
     beam: int = 4,
     fast: bool = True,
+    shortlist: bool = True,
     overwrite: bool = False,
 ) -> TfliteReport:
     """Write the translator as a .tflite, after checking it in LiteRT against the Keras model.
 
     `beam` is the width of the file's beam search, and 1 leaves it out. `fast=False` leaves out
     the short and batched signatures: the file exports sooner and needs less memory to run.
+    `shortlist=False` has a quantized file search the whole vocabulary, as an exact one does.
     """
     if quantize not in _QUANTIZERS:
         raise KseqError(f"quantize={quantize!r} is not valid: use 'int8', 'float16' or 'none'.")
     refuse_overwrite(path, overwrite)
     model = exportable(model, beam)
+    shortlister = None
+    if shortlist and quantize != "none" and model._shortlist is not None:
+        shortlister = ShortlistGraph(model._decoding, model._shortlist, int8=quantize == "int8")
     with atomic_path(path) as scratch:
-        converted = flatbuffer.unpack(_convert(model, beam, fast))
+        converted = flatbuffer.unpack(_convert(model, beam, fast, shortlister))
         _QUANTIZERS[quantize](converted, model.tokenizer.vocabulary_size)
         table = flatbuffer.signature_table(converted)
         facts = metadata(model, "tflite", beam) | {"quantize": quantize, "signatures": table}
+        facts["shortlist"] = shortlister is not None
         scratch.write_bytes(flatbuffer.pack(converted, facts))
         return check_tflite(scratch, model)
 
 
-def _convert(model: Seq2Seq, beam: int, fast: bool) -> bytes:
+def _convert(model: Seq2Seq, beam: int, fast: bool, shortlister: ShortlistGraph | None) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
-        save_graph(model, signatures(model, beam, fast), folder)
+        save_graph(model, signatures(model, beam, fast, shortlister), folder)
         return tf.lite.TFLiteConverter.from_saved_model(folder).convert()

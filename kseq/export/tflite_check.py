@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import tensorflow as tf
 
 from kseq.errors import KseqError
 from kseq.export.common import synthetic_sentences
+from kseq.export.shortlist_graph import ShortlistGraph
+from kseq.inference import padded
 from kseq.runtime.tflite import TfliteTranslator, text_buffer
+from kseq.search.greedy import greedy
 from kseq.seq2seq import Seq2Seq
-from kseq.text.search_options import SearchOptions
 from kseq.text.vocabulary import END, MAX_SOURCE_BYTES, START
 
 _SENTENCES = 8
@@ -37,26 +40,50 @@ def check_tflite(path: Path, model: Seq2Seq) -> TfliteReport:
     ids = [model.tokenizer.encode(sentence) for sentence in sentences]
     try:
         file = TfliteTranslator(path)
-        for beam in {1, file.metadata["beam"]}:
-            for some in (sentences, sentences[:1], [" ".join(sentences * 2)]):  # each signature
-                results = file._translate_sentences(some, SearchOptions(beam=beam))
-                if not all(result.text and np.isfinite(result.score) for result in results):
-                    raise RuntimeError("a translation is empty or has no score")
         actual = np.concatenate(
             [_stepped_logits(file, *each) for each in zip(sentences, ids, strict=True)]
         )
+        expected = _forced_logits(model, ids)
+        distance = float(np.sqrt(np.mean((actual - expected) ** 2)) / expected.std())
+        if not distance <= _WORST_LOGIT_ERROR:
+            raise KseqError(
+                f"The exported file's logits are {distance:.0%} away from the Keras model's, so "
+                "it was not kept. Try --quantize float16 or none."
+            )
+        _check_searches(file, model, [sentence.split()[0] for sentence in sentences])
+    except KseqError:
+        raise
     except (RuntimeError, ValueError) as error:
-        raise KseqError(f"The exported file does not run, so it was not kept: {error}") from error
-
-    expected = _forced_logits(model, ids)
-    distance = float(np.sqrt(np.mean((actual - expected) ** 2)) / expected.std())
-    if not distance <= _WORST_LOGIT_ERROR:
-        raise KseqError(
-            f"The exported file's logits are {distance:.0%} away from the Keras model's, so it "
-            "was not kept. Try --quantize float16 or none."
-        )
+        raise KseqError(f"The exported file does not work, so it was not kept: {error}") from error
     agreement = float(np.mean(actual.argmax(axis=1) == expected.argmax(axis=1)))
     return TfliteReport(path.stat().st_size, agreement, distance)
+
+
+def _check_searches(file: TfliteTranslator, model: Seq2Seq, words: list[str]) -> None:
+    """Run every signature that searches, on sources short enough for the smallest."""
+    expected = _greedy_scores(model, words, file.metadata["shortlist"])
+    for name, ports in file.metadata["signatures"].items():
+        if "score" not in ports["outputs"]:
+            continue
+        *batch, size = ports["inputs"]["text"]["shape"]
+        texts = [text_buffer(word, size) for word in words]
+        knobs = {key: np.ones(1, port["type"]) for key, port in ports["inputs"].items()}
+        if batch:
+            scores = file.run(name, text=np.resize(texts, (*batch, size)))["score"][: len(words)]
+        else:
+            scores = np.array([file.run(name, **knobs | {"text": t})["score"][0] for t in texts])
+        # Rounding can send a search down another path, but not nearly all of them.
+        alike = np.isclose(scores, expected, rtol=0.05, atol=0.1).sum() >= 2
+        if not np.isfinite(scores).all() or not (alike or name.startswith("beam")):
+            raise RuntimeError(f"its {name} signature searches unlike Keras")
+
+
+def _greedy_scores(model: Seq2Seq, sentences: list[str], listed: bool) -> np.ndarray:
+    source = tf.constant(padded([[*model.tokenizer.encode(each), END] for each in sentences]))
+    choices = None
+    if listed and model._shortlist is not None:
+        choices = ShortlistGraph(model._decoding, model._shortlist, int8=False)(source)
+    return greedy(model._decoding.space(source, choices=choices)).score.numpy()[:, 0]
 
 
 def _stepped_logits(file: TfliteTranslator, sentence: str, ids: list[int]) -> np.ndarray:
@@ -74,7 +101,8 @@ def _stepped_logits(file: TfliteTranslator, sentence: str, ids: list[int]) -> np
 
 
 def _forced_logits(model: Seq2Seq, ids: list[list[int]]) -> np.ndarray:
-    source, prefix = np.zeros((2, len(ids), max(map(len, ids)) + 1), np.int32)
-    for row, each in enumerate(ids):
-        source[row, : len(each) + 1], prefix[row, : len(each) + 1] = [*each, END], [START, *each]
+    source, prefix = (
+        padded([[*each, END] for each in ids]),
+        padded([[START, *each] for each in ids]),
+    )
     return np.asarray(model({"source": source, "prefix": prefix}))[prefix > 0]

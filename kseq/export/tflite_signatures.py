@@ -8,6 +8,7 @@ from kseq.decoding import Tensors
 from kseq.export.common import step_outputs, trace
 from kseq.export.detokenizer_graph import DetokenizerGraph
 from kseq.export.rows import with_end
+from kseq.export.shortlist_graph import ShortlistGraph
 from kseq.export.tokenizer_graph import TokenizerGraph
 from kseq.search.greedy import greedy
 from kseq.search.space import Hypotheses
@@ -17,22 +18,26 @@ from kseq.text.vocabulary import MAX_SOURCE_BYTES, MAX_TARGET_BYTES, MAX_TOKENS
 
 class _Size(NamedTuple):
     source_bytes: int
-    source_tokens: int
+    source_tokens: int  # the end token included
     target_bytes: int
+    skips_long: bool = False  # answers at once with no text, so that a larger size can be tried
 
 
 _FULL = _Size(MAX_SOURCE_BYTES + 1, MAX_TOKENS, MAX_TARGET_BYTES)
 _SHORT = _Size(96, 24, 160)
-_BATCH = 8
+# The encoder works on every place of its buffer, so a large model gains from closer fits.
+_CLOSE_FITS_FROM = 1_000_000  # parameters
+_CLOSE_FITS = (_Size(32, 8, 64, skips_long=True), _Size(64, 16, 96, skips_long=True))
+_CLOSE_BATCH_FITS = (_Size(40, 8, 64, skips_long=True), _Size(60, 12, 96, skips_long=True))
 
 
-def signatures(model: Seq2Seq, beam: int, fast: bool) -> dict[str, Any]:
+def signatures(
+    model: Seq2Seq, beam: int, fast: bool, shortlist: ShortlistGraph | None
+) -> dict[str, Any]:
     """Concrete functions by name. docs/formats.md describes each."""
-    parts = _Parts(model)
-    text, number = _ints(_FULL.source_bytes), tf.TensorSpec([1])
-    knobs = {"length_penalty": number, "coverage_penalty": number, "n_best": _ints(1)}
+    parts = _Parts(model, shortlist)
+    text = _ints(_FULL.source_bytes)
     table = {
-        "translate": trace(parts.translate, _FULL, text=text),
         "tokenize": trace(parts.tokenize, text=text),
         "encode": trace(parts.encode, ids=_ints(MAX_TOKENS)),
         "detokenize": trace(parts.detokenize, ids=_ints(MAX_TOKENS)),
@@ -40,33 +45,45 @@ def signatures(model: Seq2Seq, beam: int, fast: bool) -> dict[str, Any]:
     encoded = table["encode"].structured_outputs
     tensors = {name: tf.TensorSpec(tensor.shape) for name, tensor in encoded.items()}
     table["decode_step"] = trace(parts.decode_step, token=_ints(1), **tensors)
-    short = _SHORT.source_bytes
-    if beam > 1:
-        table["beam"] = trace(parts.beam, _FULL, beam, text=text, **knobs)
-    if beam > 1 and fast:
-        table["beam_short"] = trace(parts.beam, _SHORT, beam, text=_ints(short), **knobs)
+
+    singles, batches = {"": _FULL}, {}
     if fast:
-        table["translate_short"] = trace(parts.translate, _SHORT, text=_ints(short))
-        table["translate_batch"] = trace(parts.translate, _SHORT, text=_ints(_BATCH, short))
+        singles["_short"], batches["_batch"] = _SHORT, (8, _SHORT)
+    if fast and model.count_params() >= _CLOSE_FITS_FROM:
+        singles |= {f"_{size.source_tokens}": size for size in _CLOSE_FITS}
+        batches |= {f"_batch_{size.source_tokens}": (16, size) for size in _CLOSE_BATCH_FITS}
+    number = tf.TensorSpec([1])
+    knobs = {"length_penalty": number, "coverage_penalty": number, "n_best": _ints(1)}
+    for suffix, size in singles.items():
+        text = _ints(size.source_bytes)
+        table[f"translate{suffix}"] = trace(parts.translate, size, text=text)
+        if beam > 1:
+            table[f"beam{suffix}"] = trace(parts.beam, size, beam, text=text, **knobs)
+    for suffix, (rows, size) in batches.items():
+        text = _ints(rows, size.source_bytes)
+        table[f"translate{suffix}"] = trace(parts.translate, size, text=text)
     return table
 
 
 class _Parts:
-    def __init__(self, model: Seq2Seq) -> None:
+    def __init__(self, model: Seq2Seq, shortlist: ShortlistGraph | None) -> None:
         self._decoding = model._decoding
+        self._choices = shortlist or (lambda source: None)
         self._tokenize = TokenizerGraph(model.tokenizer)
         self._detokenize = DetokenizerGraph(model.tokenizer)
 
     def translate(self, size: _Size, text: tf.Tensor) -> Tensors:
         source, whole = self._source(size, tf.reshape(text, (-1, size.source_bytes)))
-        result = self._spell(size, greedy(self._decoding.space(source)), whole)
+        space = self._decoding.space(source, choices=self._choices(source))
+        result = self._spell(size, greedy(space), whole)
         return result | {"translation": tf.reshape(result["translation"], (*text.shape[:-1], -1))}
 
     def beam(self, size: _Size, width: int, text: tf.Tensor, **knobs: tf.Tensor) -> Tensors:
         source, whole = self._source(size, text[None])
         knobs = {name: knob[0] for name, knob in knobs.items()}
         knobs["n_best"] = tf.clip_by_value(knobs["n_best"], 1, width)
-        return self._spell(size, self._decoding.beam(source, width, **knobs), whole)
+        found = self._decoding.beam(source, width, **knobs, choices=self._choices(source))
+        return self._spell(size, found, whole)
 
     def tokenize(self, text: tf.Tensor) -> Tensors:
         ids, whole = self._tokenize(text[None], MAX_TOKENS - 1)
@@ -85,6 +102,8 @@ class _Parts:
 
     def _source(self, size: _Size, text: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         ids, whole = self._tokenize(text, size.source_tokens - 1)
+        if size.skips_long:
+            ids *= tf.expand_dims(tf.cast(whole, tf.int32), 1)
         return with_end(ids), whole
 
     def _spell(self, size: _Size, found: Hypotheses, whole: tf.Tensor) -> Tensors:

@@ -41,21 +41,15 @@ class TokenizerGraph:
 
     def _pieces_ending_at(self, flat: tf.Tensor) -> tf.Tensor:
         """The piece, or 0, of each length that ends at each position: [L, P], longest first."""
-        trie = self._trie
-
-        def extend(node: tf.Tensor, byte: tf.Tensor, found: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        trie, size = self._trie, flat.shape[0]
+        padded = tf.pad(flat, [[self._longest, 0]])
+        node, slots = trie.root, []
+        for end in range(self._longest + size, size, -1):  # unrolled: a loop takes twice as long
+            byte = padded[end - size : end]
             slot = node + byte
-            slot *= tf.cast(tf.equal(tf.gather(trie.labels, slot), byte), tf.int32)
-            found = tf.concat([tf.gather(trie.values, slot), found[: -flat.shape[0]]], axis=0)
-            return tf.gather(trie.nodes, slot), shifted(byte, 1), found
-
-        start = (
-            tf.fill(flat.shape, trie.root),
-            flat,
-            tf.zeros(self._longest * flat.shape[0], tf.int32),
-        )
-        found = tf.while_loop(lambda *_: True, extend, start, maximum_iterations=self._longest)[2]
-        return tf.reshape(found, (self._longest, -1))
+            slots.append(tf.where(tf.equal(tf.gather(trie.labels, slot), byte), slot, [0] * size))
+            node = tf.gather(trie.nodes, slots[-1])
+        return tf.gather(trie.values, tf.stack(slots[::-1]))
 
     def _best_last_piece(self, pieces: tf.Tensor, inside_word: tf.Tensor) -> tf.Tensor:
         """Viterbi: for each position, the row of `pieces` that ends its word's best prefix.
@@ -63,12 +57,10 @@ class TokenizerGraph:
         Scores restart at each word, so there are as many rounds as a word has pieces.
         """
         scores = tf.gather(self._scores, pieces)
-        lengths = np.arange(self._longest, 0, -1)[:, None]
-        starts = np.maximum(np.arange(inside_word.shape[0]) - lengths + 1, 0).astype(np.int32)
         carries = tf.cast(inside_word, tf.float32)
 
         def relax(_: tf.Tensor, best: tf.Tensor, _totals: tf.Tensor) -> tuple[tf.Tensor, ...]:
-            totals = scores + tf.gather(shifted(best, 1) * carries, starts)
+            totals = scores + _windows(shifted(best, 1) * carries, self._longest)
             better = tf.maximum(best, tf.reduce_max(totals, axis=0))
             return tf.reduce_any(better > best), better, totals
 
@@ -76,6 +68,15 @@ class TokenizerGraph:
         totals = tf.while_loop(lambda changed, *_: changed, relax, start)[2]
         # On a tie SentencePiece keeps the longest last piece, and argmax the first row.
         return tf.argmax(totals, axis=0, output_type=tf.int32)
+
+
+def _windows(values: tf.Tensor, length: int) -> tf.Tensor:
+    """[P] to [length, P], whose column p holds the values up to p. A gather is far slower."""
+    size = values.shape[0] + length - 1
+    copies = tf.concat([tf.pad(values, [[length - 1, 0]])] * (length + 1), axis=0)
+    # Read in rows one longer than the copies, each row starts one value later.
+    rows = tf.reshape(copies[: length * (size + 1)], (length, size + 1))
+    return rows[:, : values.shape[0]]
 
 
 def _trace_back(lengths: tf.Tensor, inside_word: tf.Tensor) -> tf.Tensor:

@@ -7,16 +7,17 @@ since older exports must keep opening.
 
 _NAMES = """
 AddN AddV2 All Any ArgMax AssignVariableOp BatchMatMulV2 BiasAdd BroadcastTo Cast ConcatV2 Const
-Cumsum DisableCopyOnRead Equal Exp ExpandDims Fill FloorDiv FloorMod GatherV2 Greater GreaterEqual
-Identity Less LessEqual Log LogSoftmax LogicalAnd LogicalNot LogicalOr LowerBound MatMul
-MatrixDiagV3 MatrixSetDiagV3 Max Maximum Mean MergeV2Checkpoints Min Minimum Mul Neg NoOp
-NormalizeUTF8 NotEqual OnesLike Pack Pad PadV2 PartitionedCall Placeholder Pow Prod
-RaggedTensorToTensor Range ReadVariableOp RealDiv ReduceJoin Reshape RestoreV2 Rsqrt SaveV2
-ScatterNd Select SelectV2 SentencepieceOp SentencepieceTokenizeOp Shape ShardedFilename Sigmoid
-Size Slice Softmax Split SplitV Sqrt Square Squeeze StatefulPartitionedCall StatelessWhile
+Cumsum DisableCopyOnRead EnsureShape Equal Exp ExpandDims Fill FloorDiv FloorMod GatherNd GatherV2
+Greater GreaterEqual Identity Less LessEqual Log LogSoftmax LogicalAnd LogicalNot LogicalOr
+LowerBound MatMul MatrixDiagV3 MatrixSetDiagV3 Max Maximum Mean MergeV2Checkpoints Min Minimum Mul
+Neg NoOp NormalizeUTF8 NotEqual OnesLike Pack Pad PadV2 PartitionedCall Placeholder Pow Prod
+RaggedTensorToTensor Range ReadVariableOp RealDiv ReduceJoin Relu Reshape RestoreV2 Rsqrt SaveV2
+ScatterNd Select SelectV2 SentencepieceOp SentencepieceTokenizeOp Shape ShardedFilename Sigmoid Size
+Slice Softmax Split SplitV Sqrt Square Squeeze StatefulPartitionedCall StatelessWhile
 StaticRegexFullMatch StaticRegexReplace StridedSlice StringJoin StringLength StringStrip Sub Substr
-Sum Tanh TensorScatterUpdate Tile TopKV2 Transpose UnicodeTranscode Unique Unpack VarHandleOp Where
-While ZerosLike
+Sum Tanh TensorListFromTensor TensorListGetItem TensorListReserve TensorListSetItem TensorListStack
+TensorScatterUpdate Tile TopKV2 Transpose UnicodeTranscode Unique Unpack VarHandleOp Where While
+ZerosLike
 """
 
 SERVING_OPS = frozenset(_NAMES.split())

@@ -15,6 +15,7 @@ from kseq.text.translation import Translation
 from kseq.text.translator import Translator
 
 _NO_RESULT = -1e8  # a beam's unfilled places score less
+_WORTHWHILE = 0.6  # of a batch's rows must fit, or the next size up is the faster way
 
 
 class TfliteTranslator(Translator):
@@ -30,6 +31,8 @@ class TfliteTranslator(Translator):
         self._runners = {
             name: self._interpreter.get_signature_runner(name) for name in self._signatures
         }
+        self._single = {kind: self._by_size(kind, rank=1) for kind in ("translate", "beam")}
+        self._batched = self._by_size("translate", rank=2)
         self._lock = threading.Lock()  # an interpreter runs one call at a time
 
     def run(self, signature: str, **inputs: np.ndarray) -> dict[str, np.ndarray]:
@@ -50,45 +53,50 @@ class TfliteTranslator(Translator):
     def _translate_sentences(
         self, sentences: list[str], options: SearchOptions
     ) -> list[Translation]:
-        done = self._in_batches(sentences) if options.beam == 1 else {}
+        done = self._in_batches(sentences) if options.beam == 1 and len(sentences) > 1 else {}
         return [done.get(i) or self._search(one, options, 1)[0] for i, one in enumerate(sentences)]
 
     def _in_batches(self, sentences: list[str]) -> dict[int, Translation]:
-        """The results, by index, of the sentences that the batched signature can finish."""
-        if "translate_batch" not in self._signatures:
-            return {}
-        rows, size = self._text_shape("translate_batch")
-        if len(sentences) < rows:
-            return {}
-        lengths = [len(sentence.encode()) for sentence in sentences]
-        order = sorted((i for i, n in enumerate(lengths) if n < size), key=lengths.__getitem__)
-        done = {}
-        for start in range(len(order) % rows, len(order), rows):
-            batch = order[start : start + rows]
-            text = np.stack([text_buffer(sentences[index], size) for index in batch])
-            results = zip(batch, _results(self.run("translate_batch", text=text)), strict=True)
-            done.update({index: result for index, result in results if result.finished})
+        """The results, by index, of the sentences that the batched signatures can finish."""
+        done: dict[int, Translation] = {}
+        # Only the file can count tokens, so the likeliest to fit go first, until too many do not.
+        waiting = sorted(range(len(sentences)), key=lambda index: _bulk(sentences[index]))
+        for name, (rows, size) in self._batched:
+            fitting = [index for index in waiting if len(sentences[index].encode()) < size]
+            for start in range(0, len(fitting) - rows + 1, rows):
+                batch = fitting[start : start + rows]
+                text = np.stack([text_buffer(sentences[index], size) for index in batch])
+                results = zip(batch, _results(self.run(name, text=text)), strict=True)
+                finished = {index: result for index, result in results if result.finished}
+                done |= finished
+                if len(finished) < rows * _WORTHWHILE and name != self._batched[-1][0]:
+                    break
+            waiting = [index for index in waiting if index not in done]
         return done
 
     def _search(self, sentence: str, options: SearchOptions, n_best: int) -> list[Translation]:
-        name, knobs = "translate", {}
+        kind, knobs = "translate", {}
         if options.beam > 1:
-            name = "beam"
+            kind = "beam"
             knobs["length_penalty"] = np.array([options.length_penalty], np.float32)
             knobs["coverage_penalty"] = np.array([options.coverage_penalty], np.float32)
             knobs["n_best"] = np.array([n_best], np.int32)
+        length = len(sentence.encode())
+        for name, (size,) in self._single[kind]:
+            if length < size or name == kind:
+                outputs = self.run(name, text=text_buffer(sentence, size), **knobs)
+                results = [each for each in _results(outputs)[:n_best] if each.score > _NO_RESULT]
+                if all(result.finished for result in results):
+                    break
+        return results
 
-        def attempt(signature: str) -> list[Translation]:
-            text = text_buffer(sentence, self._text_shape(signature)[0])
-            results = _results(self.run(signature, text=text, **knobs))[:n_best]
-            return [result for result in results if result.score > _NO_RESULT]
-
-        short = f"{name}_short"
-        if short in self._signatures and len(sentence.encode()) < self._text_shape(short)[0]:
-            results = attempt(short)
-            if all(result.finished for result in results):
-                return results
-        return attempt(name)
+    def _by_size(self, kind: str, rank: int) -> list[tuple[str, list[int]]]:
+        """Signatures and the shapes of their text, smallest first."""
+        shapes = {
+            name: self._text_shape(name) for name in self._signatures if name.startswith(kind)
+        }
+        found = [(name, shape) for name, shape in shapes.items() if len(shape) == rank]
+        return sorted(found, key=lambda each: each[1][-1])
 
     def _text_shape(self, signature: str) -> list[int]:
         return self._signatures[signature]["inputs"]["text"]["shape"]
@@ -109,10 +117,18 @@ def text_buffer(text: str, size: int) -> np.ndarray:
     return np.frombuffer(content, np.uint8).astype(np.int32)
 
 
+def _bulk(sentence: str) -> int:
+    """Grows with the number of tokens more closely than the length alone does."""
+    return len(sentence) + 4 * sentence.count(" ")
+
+
 def _results(outputs: dict[str, np.ndarray]) -> list[Translation]:
     scores = outputs["score"].tolist()
-    texts = outputs["translation"].astype(np.uint8).reshape(len(scores), -1)
+    content = outputs["translation"].astype(np.uint8).tobytes()
+    size = len(content) // len(scores)
     return [
-        Translation(text.tobytes().rstrip(b"\0").decode(), score, bool(finished))
-        for text, score, finished in zip(texts, scores, outputs["finished"].tolist(), strict=True)
+        Translation(
+            content[row * size : (row + 1) * size].rstrip(b"\0").decode(), score, bool(done)
+        )
+        for row, (score, done) in enumerate(zip(scores, outputs["finished"].tolist(), strict=True))
     ]

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from kseq.search.space import IMPOSSIBLE, Hypotheses, SearchSpace, push
+from kseq.search.space import IMPOSSIBLE, Extensions, Hypotheses, SearchSpace, newest, push
 from kseq.text.vocabulary import END
 
 _CUT = -1e4  # puts a hypothesis that the length limit cut behind all that ended by themselves
@@ -43,19 +43,21 @@ def beam(
     lengths = tf.range(space.max_length + 1, dtype=tf.float32)
     discounts = ((5 + lengths) / 6) ** -length_penalty
     best_discount = tf.gather(discounts, limits)
+    last_wanted = tf.reshape(n_best - 1, [1])
 
-    def can_improve(_time: tf.Tensor, live: _Live, frozen: _Frozen) -> tf.Tensor:
-        # Scores only fall and the coverage term is never positive, so this bounds every future.
-        hope = live.score * best_discount > frozen.rank[:, n_best - 1, None]
-        return tf.reduce_any(hope & (live.score > IMPOSSIBLE / 2))
+    def hopeful(live: _Live, frozen: _Frozen) -> tf.Tensor:
+        """[B, K]. Scores only fall and coverage never adds, so this bounds every future."""
+        hope = live.score * best_discount > tf.gather(frozen.rank, last_wanted, axis=1)
+        return hope & (live.score > IMPOSSIBLE / 2)
 
     def advance(time: tf.Tensor, live: _Live, frozen: _Frozen) -> tuple[Any, ...]:
-        live = _extend(space, live, time, width)
+        found = space.extensions(live.history, live.state, time, width, hopeful(live, frozen))
+        live = _best(live, found, width)
         real = live.score > IMPOSSIBLE / 2
-        ended = tf.equal(live.history[:, :, 0], END)
+        ended = tf.equal(newest(live.history), END)
         stops = real & (ended | (time + 1 >= limits))
         neglect = tf.reduce_sum(tf.math.log(tf.clip_by_value(live.coverage, 1e-6, 1)), axis=2)
-        rank = live.score * discounts[time + 1] + coverage_penalty * neglect
+        rank = live.score * tf.gather(discounts, time + 1) + coverage_penalty * neglect
         rank = tf.where(stops, rank + tf.where(ended, 0.0, _CUT), IMPOSSIBLE)
         stopped = _Frozen(live.history, live.score, rank, tf.cast(ended, tf.int32))
 
@@ -77,17 +79,18 @@ def beam(
     )
     empty = tf.where(first & blank, 0.0, IMPOSSIBLE)
     frozen = _Frozen(history, empty, empty, tf.cast(first & blank, tf.int32))
-    time, _, frozen = tf.while_loop(can_improve, advance, (0, live, frozen))
+    time, _, frozen = tf.while_loop(
+        lambda _, *both: tf.reduce_any(hopeful(*both)), advance, (0, live, frozen)
+    )
     return Hypotheses(space.in_order(frozen.history, time), frozen.score, frozen.finished > 0)
 
 
-def _extend(space: SearchSpace, live: _Live, time: tf.Tensor, width: int) -> _Live:
+def _best(live: _Live, found: Extensions, width: int) -> _Live:
     """The best `width` one-token extensions of the live hypotheses."""
-    logits, state, attention = space.step(live.history[:, :, 0], live.state)
-    tokens, scores = space.candidates(logits, live.history, time, width)  # [B, K, C]
+    tokens, scores, state, attention = found
     count = tokens.shape[2]
     flat = (-1, width * count)
-    score, best = tf.math.top_k(tf.reshape(live.score[:, :, None] + scores, flat), width)
+    score, best = tf.math.top_k(tf.reshape(tf.expand_dims(live.score, 2) + scores, flat), width)
     coverage = live.coverage if attention is None else live.coverage + attention
     history, coverage, state = _select((live.history, coverage, state), best // count)
     token = tf.gather(tf.reshape(tokens, flat), best, batch_dims=1)

@@ -6,7 +6,7 @@ from typing import Any
 import tensorflow as tf
 
 from kseq.search.space import IMPOSSIBLE, Hypotheses, SearchSpace, push
-from kseq.text.vocabulary import END
+from kseq.text.vocabulary import END, PAD
 
 
 def greedy(space: SearchSpace) -> Hypotheses:
@@ -37,19 +37,19 @@ def _one_path(
     limits = space.limits[:, None]  # [B, 1]
 
     def advance(
-        time: tf.Tensor, history: tf.Tensor, score: tf.Tensor, ended: tf.Tensor, state: Any
+        time: tf.Tensor, history: tf.Tensor, score: tf.Tensor, live: tf.Tensor, state: Any
     ) -> tuple[Any, ...]:
-        logits, state, _ = space.step(history[:, :, 0], state)
-        tokens, scores = space.candidates(logits, history, time, count)
+        tokens, scores, state, _ = space.extensions(history, state, time, count, live)
         choice = tf.argmax(rate(scores, time), axis=2, output_type=tf.int32)
-        live = ~ended & (time < limits)
-        token = tf.gather(tokens, choice, batch_dims=2) * tf.cast(live, tf.int32)
-        score += tf.gather(scores, choice, batch_dims=2) * tf.cast(live, tf.float32)
-        return time + 1, push(token, history), score, ended | tf.equal(token, END), state
+        token = tf.where(live, tf.gather(tokens, choice, batch_dims=2), PAD)
+        score += tf.where(live, tf.gather(scores, choice, batch_dims=2), 0.0)
+        live = (token > END) & (time + 1 < limits)  # of the others, only PAD and END occur
+        return time + 1, push(token, history), score, live, state
 
-    time, history, score, ended, _ = tf.while_loop(
-        lambda time, _history, _score, ended, _state: tf.reduce_any(~ended & (time < limits)),
+    time, history, score, _, _ = tf.while_loop(
+        lambda _time, _history, _score, live, _state: tf.reduce_any(live),
         advance,
-        (0, space.empty_history(1), tf.zeros_like(limits, tf.float32), limits < 1, space.state),
+        (0, space.empty_history(1), tf.zeros_like(limits, tf.float32), limits > 0, space.state),
     )
+    ended = tf.reduce_any(tf.equal(history, END), axis=2) | (limits < 1)
     return Hypotheses(space.in_order(history, time), score, ended)

@@ -15,6 +15,7 @@ IMPOSSIBLE = -1e9  # finite, so that sums of it stay free of NaN
 # repeated this many tokens. Nine equal digits in a row still pass.
 _LONGEST_PERIOD = 8
 _LONGEST_REPEAT = 8
+_BLOCK = 40  # tokens; it divides the usual sizes of a vocabulary
 
 
 class Hypotheses(NamedTuple):
@@ -23,18 +24,32 @@ class Hypotheses(NamedTuple):
     finished: tf.Tensor  # [B, K], bool
 
 
+class Extensions(NamedTuple):
+    """The likeliest next tokens of each hypothesis, likeliest first."""
+
+    tokens: tf.Tensor  # [B, K, C]
+    scores: tf.Tensor  # [B, K, C], log-probabilities; IMPOSSIBLE for a token that is refused
+    state: Any
+    attention: tf.Tensor | None  # [B, K, S]
+
+
 @dataclass(frozen=True)
 class SearchSpace:
     """The sentences to search for."""
 
-    # tokens [B, K], state -> logits [B, K, V], state, attention [B, K, S] or None
-    step: Callable[[tf.Tensor, Any], tuple[tf.Tensor, Any, tf.Tensor | None]]
+    # tokens [B, K], state, memory -> logits [B, K, V], state, attention [B, K, S] or None
+    step: Callable[[tf.Tensor, Any, Any], tuple[tf.Tensor, Any, tf.Tensor | None]]
     state: Any  # any structure of tensors [B, 1, W]
+    memory: Any  # any structure of tensors [B, ...] that no step changes
     limits: tf.Tensor  # [B], the most tokens that each result may have; 0 for a blank source
     max_length: int  # no limit is greater
     banned: np.ndarray  # [V], 1.0 for a token that is never chosen
     space_id: int = START  # a token that is only a space: no result ends right after it
     prefix: tf.Tensor | None = None  # [B, max_length], tokens to force, then padding
+    listed: tf.Tensor | None = None  # [B, N], the tokens that logits are for, if not all V
+
+    def __post_init__(self) -> None:
+        assert self.prefix is None or self.listed is None, "a prefix may need any token"
 
     def empty_history(self, width: int) -> tf.Tensor:
         """[B, K, H]. Newest token first: pushing one is then a shift, which every runtime has."""
@@ -47,40 +62,99 @@ class SearchSpace:
         ages = length - 1 - tf.range(self.max_length)
         return tf.gather(history, tf.maximum(ages, 0), axis=2) * tf.cast(ages >= 0, tf.int32)
 
-    def candidates(
-        self, logits: tf.Tensor, history: tf.Tensor, time: tf.Tensor, count: int
-    ) -> tuple[tf.Tensor, tf.Tensor]:
-        """Tokens and log-probabilities [B, K, C] among which are the `count` best allowed.
+    def extensions(
+        self, history: tf.Tensor, state: Any, time: tf.Tensor, count: int, live: tf.Tensor
+    ) -> Extensions:
+        """Take a step. The `count` best allowed tokens are among the results.
 
-        The rules that change from step to step refuse two tokens at most, so they are applied to
-        `count` + 2 candidates and not to the whole vocabulary.
+        Where shapes may change, a sentence with no `live` [B, K] hypothesis costs nothing, and
+        all of its extensions are IMPOSSIBLE.
         """
+        arguments = (history, state, self.memory, self.prefix, self.listed)
+        if self.limits.shape[0] is not None:
+            return self._extend(time, count, *arguments)
+        wanted = tf.reduce_any(live, axis=1)
+        rows = tf.where(wanted)  # [R, 1]
+        found = self._extend(time, count, *_each(lambda x: tf.gather_nd(x, rows), arguments))
+
+        def spread(part: tf.Tensor) -> tf.Tensor:
+            shape = tf.concat([tf.shape(live, tf.int64)[:1], tf.shape(part, tf.int64)[1:]], axis=0)
+            return tf.ensure_shape(tf.scatter_nd(rows, part, shape), part.shape)
+
+        found = _each(spread, found)
+        return found._replace(scores=tf.where(wanted[:, None, None], found.scores, IMPOSSIBLE))
+
+    def _extend(
+        self,
+        time: tf.Tensor,
+        count: int,
+        history: tf.Tensor,
+        state: Any,
+        memory: Any,
+        prefix: tf.Tensor | None,
+        listed: tf.Tensor | None,
+    ) -> Extensions:
+        logits, state, attention = self.step(newest(history), state, memory)
+        # The rules that change from step to step refuse two tokens at most, so they are applied
+        # to `count` + 2 candidates and not to the whole vocabulary.
+        count = min(count + 2, len(self.banned))
         banned, free = 2 * self.banned, True
-        if self.prefix is not None:
-            forced = self.prefix[:, time, None, None]  # [B, 1, 1]
+        if prefix is not None:
+            forced = prefix[:, time, None, None]  # [B, 1, 1]
             free = tf.equal(forced, PAD)
             others = tf.not_equal(tf.range(len(self.banned)), forced)
             banned = tf.where(free, banned, 2 * tf.cast(others, tf.float32))
-        count = min(count + 2, len(self.banned))
-        chances, tokens = tf.math.top_k(tf.nn.softmax(logits) - banned, count)
+        if listed is None:
+            chances, tokens = _top(tf.nn.softmax(logits) - banned, count)
+        else:  # a list has no banned token
+            chances, places = tf.math.top_k(tf.nn.softmax(logits), count)
+            tokens = tf.gather(listed, places, batch_dims=1)
+        scores = tf.math.log(tf.maximum(chances, 1e-37))
 
-        last = history[:, :, :1]
+        last = _first(history, 1)
         nothing_to_end = tf.equal(last, START) | tf.equal(last, self.space_id)
         refused = tf.equal(tokens, _looping(history)) | (tf.equal(tokens, END) & nothing_to_end)
-        scores = tf.math.log(tf.maximum(chances, 1e-37))
-        return tokens, tf.where((refused & free) | (chances < 0), IMPOSSIBLE, scores)
+        if listed is None:
+            refused = (refused & free) | (chances < 0)
+        return Extensions(tokens, tf.where(refused, IMPOSSIBLE, scores), state, attention)
+
+
+def newest(history: tf.Tensor) -> tf.Tensor:
+    return tf.squeeze(_first(history, 1), 2)
 
 
 def push(tokens: tf.Tensor, history: tf.Tensor) -> tf.Tensor:
-    return tf.concat([tf.expand_dims(tokens, 2), history[:, :, :-1]], axis=2)
+    return tf.concat([tf.expand_dims(tokens, 2), _first(history, history.shape[2] - 1)], axis=2)
+
+
+def _first(history: tf.Tensor, count: int) -> tf.Tensor:
+    """A plain slice, since TFLite takes several times longer over `history[:, :, :count]`."""
+    return tf.slice(history, (0, 0, 0), (-1, -1, count))
+
+
+def _each(function: Callable[[tf.Tensor], tf.Tensor], tensors: Any) -> Any:
+    return tf.nest.map_structure(lambda each: None if each is None else function(each), tensors)
+
+
+def _top(values: tf.Tensor, count: int) -> tuple[tf.Tensor, tf.Tensor]:
+    """`top_k` of [B, K, V], which is slow, over only the blocks that have the highest peaks."""
+    size = values.shape[2]
+    if size < 8 * count * _BLOCK:
+        return tf.math.top_k(values, count)
+    if size % _BLOCK:
+        values = tf.pad(values, [[0, 0], [0, 0], [0, -size % _BLOCK]], constant_values=IMPOSSIBLE)
+    blocks = tf.reshape(values, (-1, values.shape[1], values.shape[2] // _BLOCK, _BLOCK))
+    best = tf.math.top_k(tf.reduce_max(blocks, axis=3), count).indices  # [B, K, count]
+    inside = tf.reshape(tf.gather(blocks, best, batch_dims=2), (-1, best.shape[1], count * _BLOCK))
+    top, places = tf.math.top_k(inside, count)
+    return top, tf.gather(best, places // _BLOCK, batch_dims=2) * _BLOCK + places % _BLOCK
 
 
 def _looping(history: tf.Tensor) -> tf.Tensor:
     """The token [B, K, 1] that would carry an overlong loop on, or PAD."""
     periods = np.arange(1, _LONGEST_PERIOD + 1, dtype=np.int32)
     earlier = tf.gather(history, periods[:, None] + np.arange(_LONGEST_REPEAT), axis=2)
-    loops = tf.reduce_all(
-        tf.equal(earlier, tf.expand_dims(history[:, :, :_LONGEST_REPEAT], 2)), axis=3
-    )
-    continuations = history[:, :, :_LONGEST_PERIOD] * tf.cast(loops, tf.int32)
+    recent = tf.expand_dims(_first(history, _LONGEST_REPEAT), 2)
+    loops = tf.reduce_all(tf.equal(earlier, recent), axis=3)
+    continuations = tf.where(loops, _first(history, _LONGEST_PERIOD), PAD)
     return tf.reduce_max(continuations, axis=2, keepdims=True)

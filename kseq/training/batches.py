@@ -60,6 +60,17 @@ class Batches:
         batch_tokens = config.batch_tokens or np.clip(tokens // 100, 128, 1024)
         self.steps = min(math.ceil(tokens / batch_tokens), len(rows))
 
+    def target_counts(self) -> np.ndarray:
+        """How often each token stands in a target: [V]."""
+        return np.bincount(self._sides[1].ids, minlength=self._tokenizer.vocabulary_size)
+
+    def every_pair(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The real pairs once, as padded sources and targets, in batches of random lengths."""
+        rows = self._rows[np.argsort(_sizes(self._sides)[self._rows], kind="stable")]
+        parts = np.array_split(rows, math.ceil(len(rows) / 200))
+        for index in self._random(0).permutation(len(parts)):
+            yield self._sides[0].padded(parts[index]), self._sides[1].padded(parts[index])
+
     def epochs(self) -> tf.data.Dataset:
         """A dataset of one epoch, which is the next one each time that it is read."""
         numbers = itertools.count()

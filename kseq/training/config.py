@@ -34,6 +34,7 @@ class TrainingConfig(DataConfig):
     learning_rate: float | None = None
     weight_decay: float = 0.01
     label_smoothing: float = 0.1
+    sampled_softmax: bool = False
     average: int = 3
     patience: int | None = None
     precision: Literal["float32", "mixed_float16", "mixed_bfloat16"] = "float32"

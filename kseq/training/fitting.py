@@ -1,6 +1,7 @@
 """`compile` and `fit`: Keras's own, with defaults that suit translation."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import keras
@@ -10,12 +11,17 @@ from kseq.errors import KseqError
 from kseq.training.callbacks import NanGuard
 from kseq.training.loss import Perplexity, SmoothedCrossEntropy, TokenAccuracy
 from kseq.training.optimizer import ScheduledMuon, default_optimizer
+from kseq.training.sampled_softmax import VocabularySample, sampled_step
 from kseq.training.schedules import Schedules
+from kseq.training.shortlist import IdPairs, Shortlist, learn_shortlist
 
 _RATE_SETTERS = (keras.callbacks.LearningRateScheduler, keras.callbacks.ReduceLROnPlateau)
 
 
 class Fitting(keras.Model):
+    _sample: VocabularySample | None = None  # set by a run with `sampled_softmax`
+    _shortlist: Shortlist | None = None
+
     def compile(
         self, optimizer: Any = None, loss: Any = None, metrics: Any = None, **kwargs: Any
     ) -> None:
@@ -40,7 +46,8 @@ class Fitting(keras.Model):
         self._assert_compile_called("fit")
         callbacks = list(callbacks or [])
         schedules = next((one for one in callbacks if isinstance(one, Schedules)), None)
-        if schedules is None:
+        if schedules is None:  # otherwise a run is in charge, and calls `fit` many times
+            self._learn_shortlist(_id_pairs(x))
             optimizer = getattr(self.optimizer, "inner_optimizer", self.optimizer)
             users_rate = any(isinstance(one, _RATE_SETTERS) for one in callbacks)
             schedules = Schedules(isinstance(optimizer, ScheduledMuon) and not users_rate)
@@ -57,6 +64,23 @@ class Fitting(keras.Model):
         finally:
             schedules.restore()
 
+    def train_on_batch(self, *args: Any, **kwargs: Any) -> Any:
+        self._shortlist = None  # it would not hold what this batch teaches
+        return super().train_on_batch(*args, **kwargs)
+
+    def _learn_shortlist(self, batches: Iterable[IdPairs]) -> None:
+        """Call before training on `batches`."""
+        output_bias = self.decoder.get_layer("write").output_bias.numpy()
+        earlier = self._shortlist
+        if earlier is None and output_bias.any():  # trained before, on pairs that a list would miss
+            return
+        self._shortlist = learn_shortlist(batches, len(output_bias), earlier)
+        if earlier is not None and self._shortlist is None:
+            message = (
+                "The shortlist does not cover these pairs: a .tflite will be slower without it."
+            )
+            logging.getLogger("kseq").warning(message)
+
     def _build_training_state(self) -> None:
         with self.distribute_strategy.scope():
             if not self.optimizer.built:
@@ -71,7 +95,9 @@ class Fitting(keras.Model):
         super()._maybe_symbolic_build(data_batch=batch)
 
     def train_step(self, data: Any) -> dict[str, Any]:
-        return self._reducible(super().train_step(data))
+        if self._sample is None:
+            return self._reducible(super().train_step(data))
+        return self._reducible(sampled_step(self, self._sample, *data))
 
     def test_step(self, data: Any) -> dict[str, Any]:
         return self._reducible(super().test_step(data))
@@ -88,6 +114,16 @@ def _is_text(data: Any) -> bool:
     while isinstance(data, Sequence) and not isinstance(data, str) and data:
         data = data[0]
     return isinstance(data, str)
+
+
+def _id_pairs(data: Any) -> Iterable[IdPairs]:
+    """Nothing, unless `data` has the form of `model.dataset` and can be read once more."""
+    if not isinstance(data, tf.data.Dataset) or data.cardinality() <= 0:
+        return
+    match data.element_spec:
+        case ({"source": _}, tf.TensorSpec() as labels, *_) if labels.shape.rank == 2:
+            for inputs, labels, *_ in data.as_numpy_iterator():
+                yield inputs["source"].astype("int32"), labels.astype("int32")
 
 
 def _count_if_unknown(data: Any) -> int | None:

@@ -37,7 +37,9 @@ class SmoothedCrossEntropy(keras.losses.Loss):
 
             def gradient(upstream: Tensor) -> Tensor:
                 with tf.control_dependencies([losses]):  # lets the next op reuse the buffer
-                    dense = probabilities - self.smoothing / logits.shape[-1]
+                    dense = probabilities - self.smoothing / tf.cast(
+                        tf.shape(logits)[2], tf.float32
+                    )
                 places = tf.where(tf.ones_like(labels, tf.bool))
                 flat = tf.reshape(tf.cast(labels, tf.int64), (-1, 1))
                 taken = tf.fill([tf.size(labels)], 1.0 - self.smoothing)

@@ -40,7 +40,7 @@ def int8(int8_file):
 @pytest.fixture(scope="session")
 def converted(trained):
     """The converter's output, which is the slow part and the same for every quantization."""
-    return tflite._convert(trained, beam=4, fast=False)
+    return tflite._convert(trained, beam=4, fast=False, shortlister=None)
 
 
 @pytest.fixture

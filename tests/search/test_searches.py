@@ -1,5 +1,6 @@
 """The searches on scripted logits, where the right answer can be worked out."""
 
+import dataclasses
 import itertools
 from collections import Counter
 
@@ -9,7 +10,7 @@ import tensorflow as tf
 
 from kseq.search.beam import beam
 from kseq.search.greedy import greedy, sample
-from kseq.search.space import SearchSpace
+from kseq.search.space import SearchSpace, _top
 from kseq.text.vocabulary import END, START
 
 A, B, C = WORDS = 4, 5, 6
@@ -21,14 +22,14 @@ def scripted(table, limits=(4,), attention=None, steps=None, **fields):
     """`table[time, last token]` holds the logits, and `attention[last token]` the weights."""
     table = tf.constant(table, tf.float32)
 
-    def step(tokens, time):
+    def step(tokens, time, _):
         if steps is not None:
             steps.append(tokens)
         logits = tf.gather_nd(table, tf.stack([time[:, :, 0], tokens], axis=2))
         return logits, time + 1, None if attention is None else tf.gather(attention, tokens)
 
     state = tf.zeros((len(limits), 1, 1), tf.int32)
-    return SearchSpace(step, state, tf.constant(limits), max(limits), BANNED, **fields)
+    return SearchSpace(step, state, {}, tf.constant(limits), max(limits), BANNED, **fields)
 
 
 def random_table(seed, length=4):
@@ -92,7 +93,7 @@ def test_a_beam_beats_greedy_where_greedy_is_wrong_and_stops_once_none_can_win()
 def search(request):
     if request.param == "greedy":
         return greedy
-    return lambda space: beam(space, 2, tf.zeros((len(space.limits), 2)), 1.0)
+    return lambda space: beam(space, 2, tf.zeros((tf.size(space.limits), 2)), 1.0)
 
 
 def test_a_result_is_never_empty_nor_only_a_space(search):
@@ -124,6 +125,39 @@ def test_a_prefix_is_forced_and_counts_in_the_score(search):
 def test_a_sentence_does_not_depend_on_its_batch_mates(search):
     table = random_table(3, 9)
     assert paths(search(scripted(table, (3, 9))))[0] == paths(search(scripted(table, (3,))))[0]
+
+
+def test_a_batch_of_open_size_skips_finished_sentences_and_finds_the_same(search):
+    space, rows = scripted(random_table(3, 9), (2, 0, 9)), []
+
+    def step(tokens, *rest):
+        tf.py_function(lambda count: rows.append(int(count)), [tf.shape(tokens)[0]], [])
+        return space.step(tokens, *rest)
+
+    @tf.function(input_signature=[tf.TensorSpec([None], tf.int32)], autograph=False)
+    def search_open(limits):
+        state = tf.zeros((tf.size(limits), 1, 1), tf.int32)
+        return search(dataclasses.replace(space, step=step, state=state, limits=limits))
+
+    found, expected = search_open(space.limits), search(space)
+    np.testing.assert_array_equal(found.ids[:, 0], expected.ids[:, 0])
+    np.testing.assert_allclose(found.score[:, 0], expected.score[:, 0], atol=1e-5)
+    assert rows[:3] == [2, 2, 1]
+
+
+def test_a_listed_search_gives_the_listed_tokens(search):
+    table = table_of({START: {A: 1}})
+    table[1:, :, END] = 9
+    listed = tf.constant([[0, 1, END, 3, C, B, A]])
+    assert paths(search(scripted(table, listed=listed)))[0] == [C, END]
+
+
+@pytest.mark.parametrize("size", [2000, 2013])
+def test_the_search_by_blocks_finds_the_top_values(size):
+    values = np.random.default_rng(0).normal(size=(3, 2, size)).astype("float32")
+    values[0, 0, -4:] = [7, 9, 8, 6]  # all in one block
+    for ours, theirs in zip(_top(tf.constant(values), 6), tf.math.top_k(values, 6), strict=True):
+        np.testing.assert_array_equal(ours, theirs)
 
 
 @pytest.mark.parametrize(

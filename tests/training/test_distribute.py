@@ -53,7 +53,7 @@ def test_two_workers_train_as_one_device_does(one_device, tmp_path):
 def test_the_command_trains_on_the_workers_of_tf_config_and_only_the_chief_writes(pairs, tmp_path):
     corpus, config = tmp_path / "pairs.tsv", tmp_path / "small.toml"
     corpus.write_text("".join(f"{a}\t{b}\n" for a, b in pairs[:100]), encoding="utf-8")
-    config.write_text('preset = "cho"\nwidth = 16\nepochs = 2')
+    config.write_text('preset = "cho"\nwidth = 16\nepochs = 2\nsampled_softmax = true')
     line = [sys.executable, "-m", "kseq", "train", corpus, "--config", config, "--out"]
     on_two_workers(lambda index: [*line, tmp_path / f"run{index}"])
     assert (tmp_path / "run0/model.keras").exists()

@@ -15,7 +15,7 @@ import kseq
 from kseq.run import start_run
 from kseq.run_plan import plan_run
 
-SETTINGS = {"preset": "cho", "width": 16, "epochs": 4, "seed": 3}
+SETTINGS = {"preset": "cho", "width": 16, "epochs": 4, "seed": 3, "sampled_softmax": True}
 TRAIN, VALID = kseq.phrasebook(150).split()
 
 
@@ -85,7 +85,9 @@ def test_a_checkpoint_between_validations_resumes_to_the_same_end(whole_run, tmp
 def test_a_killed_command_resumes_to_the_same_end(whole_run, tmp_path):
     for name, part in (("train.tsv", TRAIN), ("valid.tsv", VALID)):
         (tmp_path / name).write_text("".join(f"{a}\t{b}\n" for a, b in part), encoding="utf-8")
-    (tmp_path / "c.toml").write_text("\n".join(f"{k} = {v!r}" for k, v in SETTINGS.items()))
+    (tmp_path / "c.toml").write_text(
+        "\n".join(f"{k} = {json.dumps(v)}" for k, v in SETTINGS.items())
+    )
     line = ["-m", "kseq", "train", "train.tsv", "--valid=valid.tsv", "--config=c.toml", "--out=run"]
     with subprocess.Popen([sys.executable, *line], cwd=tmp_path, stderr=subprocess.PIPE) as child:
         next(message for message in child.stderr if message.startswith(b"epoch 2,"))
@@ -148,6 +150,6 @@ def test_other_data_a_newer_run_and_a_users_folder_are_refused(whole_run, tmp_pa
     shutil.copy(whole_run / "run.json", tmp_path)
     with pytest.raises(kseq.KseqError, match="no checkpoint left"):
         start(tmp_path, resume=True)
-    (tmp_path / "run.json").write_text(json.dumps({"format_version": 2}))
+    (tmp_path / "run.json").write_text(json.dumps({"format_version": 99}))
     with pytest.raises(kseq.KseqError, match="Upgrade kseq"):
         start(tmp_path, resume=True)

@@ -1,0 +1,96 @@
+"""A model with a vocabulary large enough for a shortlist, from `fit` to the file."""
+
+import random
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+import kseq
+from kseq.export.shortlist_graph import ShortlistGraph
+from kseq.text.search_options import SearchOptions
+from kseq.text.vocabulary import END, MAX_TOKENS
+
+RNG = random.Random(0)
+WORDS = [
+    ["".join(RNG.choices(letters, k=5)) for _ in range(1200)] for letters in ("abcdef", "uvwxyz")
+]
+PAIRS = [
+    tuple(" ".join(side[index] for index in indices) for side in WORDS)
+    for indices in (RNG.choices(range(1200), k=3) for _ in range(6000))
+]
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    fresh = kseq.Seq2Seq(kseq.Tokenizer.train(PAIRS, 2500), width=16, layers=1, copy_gate=False)
+    fresh.compile(run_eagerly=True)
+    fresh.fit(fresh.dataset(PAIRS), steps_per_epoch=1, verbose=0)
+    path = tmp_path_factory.mktemp("listed") / "model.keras"
+    fresh.save(path)
+    return kseq.load(path)
+
+
+@pytest.mark.parametrize("length", [3, MAX_TOKENS - 1])
+def test_the_graph_scores_each_listed_token_once_as_the_model_does(model, length):
+    words = model.tokenizer.encode(" ".join(WORDS[0][:2]))
+    source = np.array(
+        [[*(words * 128)[:length], END], [words[0], END] + [0] * (length - 1)], np.int32
+    )
+    choices = ShortlistGraph(model._decoding, model._shortlist, int8=False)(tf.constant(source))
+    features = tf.random.stateless_normal((2, 1, 16), (0, 0))
+    expected = model._decoding.graphs.writer._logits(features).numpy()
+    vocabulary = np.tile(np.arange(model.tokenizer.vocabulary_size), (2, 1))
+    allowed = model._shortlist.admits(source, vocabulary) & (model._decoding.banned == 0)
+    for row, logits in enumerate(choices.logits(features).numpy()[:, 0]):
+        tokens = choices.tokens.numpy()[row, logits > -1000]
+        assert sorted(tokens) == np.flatnonzero(allowed[row]).tolist()
+        np.testing.assert_allclose(logits[logits > -1000], expected[row, 0, tokens], atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("options", "listed"),
+    [({"quantize": "float16"}, True), ({"quantize": "none"}, False), ({"shortlist": False}, False)],
+)
+def test_a_quantized_file_uses_the_list_unless_told_not_to(model, tmp_path, options, listed):
+    kseq.export_tflite(model, tmp_path / "model.tflite", beam=1, fast=False, **options)
+    file = kseq.load(tmp_path / "model.tflite")
+    ours, exact = (m._translate_sentences([PAIRS[0][0]], SearchOptions())[0] for m in (file, model))
+    assert file.metadata["shortlist"] == listed
+    # A barely trained model spreads its bets, so fewer rivals make each token far likelier.
+    assert (ours.score > 0.9 * exact.score) == listed
+
+
+def test_a_trained_model_without_a_list_gets_none_from_its_next_pairs(model):
+    plain = kseq.Seq2Seq.from_config(model.get_config() | {"shortlist": None})
+    plain.set_weights(model.get_weights())
+    plain.compile(run_eagerly=True)
+    plain.fit(plain.dataset(PAIRS), steps_per_epoch=1, verbose=0)
+    assert plain.get_config()["shortlist"] is None
+
+
+def test_other_ways_of_training_drop_the_list_and_float_labels_keep_it(model):
+    batches = model.dataset(PAIRS)
+    for train, listed in [
+        (lambda m: m.train_on_batch(*next(iter(batches))), False),
+        (lambda m: m.fit(batches.repeat(), steps_per_epoch=1), False),
+        (
+            lambda m: m.fit(
+                batches.map(lambda x, y, _: (x, tf.cast(y, "float32"))), steps_per_epoch=1
+            ),
+            True,
+        ),
+    ]:
+        copy = kseq.Seq2Seq.from_config(model.get_config())
+        copy.compile(run_eagerly=True)
+        train(copy)
+        assert bool(copy.get_config()["shortlist"]) == listed
+
+
+def test_a_file_whose_list_is_scored_wrongly_is_not_kept(model, tmp_path, monkeypatch):
+    def overscaled(rows):
+        return np.sign(rows).astype(np.int8), np.full(len(rows), 9, np.float32)
+
+    monkeypatch.setattr("kseq.export.shortlist_graph.int8_rows", overscaled)
+    with pytest.raises(kseq.KseqError, match="its translate signature searches unlike Keras"):
+        kseq.export_tflite(model, tmp_path / "model.tflite", beam=1, fast=False)
