@@ -58,6 +58,7 @@ class CopyExamples:
             for word in _NAME_OR_NUMBER.findall(pair[0]):
                 if word in pair[1]:
                     (with_number if word[0].isdigit() else with_name).append((pair, word))
+        self._with_quotes = [pair for pair in self._pairs if "'" in pair[0] or '"' in pair[0]]
         self._with_name = _Templates(with_name)
         self._with_number = _Templates(with_number)
 
@@ -78,11 +79,12 @@ class CopyExamples:
         if count > 0 and not self._pairs:
             raise KseqError("Copy examples are made from real pairs; give at least one pair.")
         shares: dict[Callable[[random.Random], Pair], int] = {
-            self._name_example: 52,
-            self._number_example: 16,
-            self._placeholder_example: 20,
-            self._tag_example: 6,
-            self._edge_example: 6,
+            self._name_example: 45,
+            self._number_example: 30,
+            self._placeholder_example: 16,
+            self._tag_example: 5,
+            self._edge_example: 4,
+            self._typeset_example: 15 if self._with_quotes else 0,
         }
         recipes = rng.choices(list(shares), list(shares.values()), k=count)
         return [_sometimes_unstopped(recipe(rng), rng) for recipe in recipes]
@@ -128,6 +130,12 @@ class CopyExamples:
         emoji = "".join(_emoji(rng) for _ in range(rng.choice((1, 1, 1, 2))))
         mark = emoji if rng.random() < 0.7 else rng.choice(PLACEHOLDERS)
         return _attach(rng.choice(self._pairs), mark, rng)
+
+    def _typeset_example(self, rng: random.Random) -> Pair:
+        """Phones and word processors write curly quotes, which a corpus may never show."""
+        source, target = rng.choice(self._with_quotes)
+        quoted = regex.sub('"([^"]*)"', rng.choice((r"«\1»", r"“\1”")), source)
+        return quoted.replace("'", "’"), target
 
     def _reinvent(self, pair: Pair, rng: random.Random) -> Pair | None:
         """Replace every name and number that the sides share."""
@@ -286,7 +294,12 @@ def _number(rng: random.Random, like: str = "") -> str:
     if like and rng.random() < 0.3:
         shape = "N" + regex.sub(r"\d", "#", like[1:])
     digits = {"#": string.digits, "N": string.digits[1:]}
-    return "".join(rng.choice(digits.get(character, character)) for character in shape)
+    number = ""
+    for character in shape:
+        # Equal digits in a row are the hardest to copy, as the model has to count them.
+        repeats = character == "#" and number[-1:].isdigit() and rng.random() < 0.25
+        number += number[-1] if repeats else rng.choice(digits.get(character, character))
+    return number
 
 
 def _emoji(rng: random.Random) -> str:

@@ -40,6 +40,7 @@ _ALPHANUMERIC = r"\p{LC}\p{M}\d_"
 _URL_PART = r"""[^\s<>"()\u3001-\u303f\uff01-\uff1f]"""
 _URL_REST = rf"(?:{_URL_PART}|\({_URL_PART}*+\))+(?<![.,;:!?'…»”’\]])"
 _DOMAINS = "app|ch|co|com|de|dev|edu|es|eu|fr|gov|info|io|it|jp|net|org|uk"
+_EXTENSIONS = "csv|docx?|exe|html?|jpe?g|js|json|md|mp[34]|pdf|png|pptx?|py|tsv|txt|xlsx?|xml|zip"
 _CONVERSION = r"[-+#0]?(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:hh|ll|[hlz])?[sdifuxXoeEgGcpr@]"
 _IN_BRACES = r"[^{}\n]"
 _PATTERNS = {
@@ -62,6 +63,9 @@ _PATTERNS = {
         rf"(?:@[{_ALPHANUMERIC}-]++(?:\.[{_ALPHANUMERIC}-]++)++)",
         rf"(?<![{_ALPHANUMERIC}.-])(?:[{_ALPHANUMERIC}-]++\.){{1,6}}(?:{_DOMAINS})"
         rf"(?![{_ALPHANUMERIC}])(?::\d++)?(?:/(?:{_URL_REST})?)?",
+        r"(?<![A-Za-z])[A-Za-z]:\\[^\s<>\"]*(?<![.,;:!?)])",
+        rf"(?<![{_ALPHANUMERIC}./~-])(?:[{_ALPHANUMERIC}/~-]*+\.){{1,6}}(?:{_EXTENSIONS})"
+        rf"(?![{_ALPHANUMERIC}])",
         rf"%(?:\(\w++\)|\d++\$){_CONVERSION}|%[A-Z_]++%|%%|%\d++",
         rf"[$%#]?\{{(?:{_IN_BRACES}|\{{(?:{_IN_BRACES}|\{{{_IN_BRACES}*+\}})*+\}})*+\}}",
         rf"\$[A-Za-z_][A-Za-z_\d]*+|(?<!\w)[@#]\p{{LC}}[{_ALPHANUMERIC}]*+",
@@ -75,7 +79,7 @@ NUMBER = regex.compile(
 )
 MARK = regex.compile(f"[{MARKS}]")
 _TAG_NAME = regex.compile(r"[\w:-]+")
-_EDGE = rf"[\s\x1c-\x1f{Kind.ORNAMENT}{Kind.OPENING}{Kind.CLOSING}{Kind.BREAK}]"
+_EDGE = rf"[\s\x1c-\x1f\ufeff{Kind.ORNAMENT}{Kind.OPENING}{Kind.CLOSING}{Kind.BREAK}]"
 _HEAD = regex.compile(rf"(?:{_EDGE}++|[-–—*•#>]++\s)*+")
 _TAIL = regex.compile(rf"(?r){_EDGE}*")
 

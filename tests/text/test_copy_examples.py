@@ -92,3 +92,9 @@ def test_an_empty_corpus_is_refused():
 @given(st.lists(st.tuples(st.text().map(normalize), st.text().map(normalize)), min_size=1))
 def test_any_corpus_gives_pairs_with_two_sides(pairs):
     assert all(source and target for source, target in draw(pairs, 30))
+
+
+def test_some_sources_get_curly_quotes_and_keep_their_target():
+    pair = ('L\'uomo dice "sì"!', 'The man says "yes"!')
+    drawn = CopyExamples([pair]).draw(100, random.Random(0))
+    assert {("L’uomo dice «sì»!", pair[1]), ("L’uomo dice “sì”!", pair[1])} <= set(drawn)

@@ -180,3 +180,23 @@ def test_any_string_gives_valid_utf8_with_the_same_lines(text, behaviour, with_g
     output = translate(text, BAD_MODELS[behaviour], {"a": "z"} if with_glossary else None)
     assert output.encode().count(b"\n") == text.count("\n")
     assert "\0" not in output
+
+
+@pytest.mark.parametrize(
+    ("text", "seen"),
+    [
+        ("\ufeffApri la porta.", "Apri la porta."),
+        ("Apri README.md.", f"Apri {A}."),
+        ("Leggi [la guida](../docs/text.md) ora.", f"Leggi [la guida]({A}) ora."),
+        ("Apri C:\\Users\\anna, ora.", f"Apri {A}, ora."),
+    ],
+)
+def test_the_model_sees_no_byte_order_mark_or_file_name(text, seen):
+    asked = []
+
+    def echo(sentences):
+        asked.extend(sentences)
+        return [Translation(sentence, 0.0, True) for sentence in sentences]
+
+    assert translate_texts([text], echo)[0].text == text
+    assert asked == [seen]
