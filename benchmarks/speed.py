@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from ai_edge_litert.schema_py_generated import ModelT
 from peer import build_peer
 
 import kseq
@@ -74,6 +75,14 @@ def whole_file() -> None:
     row("a whole file, batched", ours, theirs, "tokens/s", ours / theirs)
 
 
+def tokenizer_bytes() -> int:
+    """The constants that the `tokenize` and `detokenize` signatures read."""
+    file = ModelT.InitFromPackedBuf(path.read_bytes())
+    graphs = [s.subgraphIndex for s in file.signatureDefs if s.signatureKey.endswith(b"tokenize")]
+    buffers = {tensor.buffer for graph in graphs for tensor in file.subgraphs[graph].tensors}
+    return sum(len(file.buffers[index].data) for index in buffers if index)
+
+
 def command() -> None:
     # A child's peak starts at its parent's, so a small process in between does the measuring.
     launcher = (
@@ -86,7 +95,9 @@ def command() -> None:
     text = "\n".join(sources).encode()
     peak = int(subprocess.check_output([sys.executable, "-c", launcher, *line], input=text))
     size = path.stat().st_size
-    print(f"\nFile: {size:,} bytes, {size / facts['parameters']:.2f} a parameter, all included.")
+    tables = tokenizer_bytes()
+    print(f"\nFile: {size:,} bytes, of which the tokenizer's tables are {tables:,}; the rest is")
+    print(f"{(size - tables) / facts['parameters']:.3f} bytes a parameter.")
     print(f"kseq translate: {statistics.median(starts):.2f} s for one sentence from a new process;")
     print(f"{peak * 1024 / 1e6:.0f} MB at its peak on the whole file.")
 

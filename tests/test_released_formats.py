@@ -1,6 +1,6 @@
 """What earlier releases stored still opens. Add an archive for each version; never edit one.
 
-Each holds a tiny model trained on synthetic pairs, in each format of that version, with its answers.
+Each holds a tiny model trained on synthetic pairs, in that version's formats, with its answers.
 """
 
 import json

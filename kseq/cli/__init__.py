@@ -17,6 +17,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
     demo.demo,
@@ -51,7 +52,7 @@ def main() -> None:
         say(f"kseq: {error}")
         sys.exit(1)
     except ModuleNotFoundError as error:
-        say(f"kseq: this needs the module {error.name}. Install kseq with its dependencies.")
+        say(f"kseq: this needs the module {error.name}. Install it, or all of kseq's dependencies.")
         sys.exit(1)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""

@@ -25,7 +25,7 @@ def demo(
     ] = None,
     overwrite: OverwriteOption = False,
 ) -> None:
-    """Train on a synthetic phrasebook, export, evaluate and translate. Needs no network."""
+    """Train and export a small model, on a synthetic phrasebook."""
     path = (out or _new_folder()) / "model.tflite"
     for output in (path, path.with_suffix(".keras")):
         refuse_overwrite(output, overwrite)

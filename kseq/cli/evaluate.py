@@ -43,4 +43,5 @@ def evaluate(
         return
     print(f"BLEU {result.bleu:.2f}  {result.bleu_signature}")
     print(f"chrF {result.chrf:.2f}  {result.chrf_signature}")
-    print(f"{result.sentences:,} sentences, of which a length limit cut {result.cut:,}")
+    noun = "sentence" if result.sentences == 1 else "sentences"
+    print(f"{result.sentences:,} {noun}, of which a length limit cut {result.cut:,}")

@@ -49,9 +49,9 @@ def history(run: Path, out: ImageOption, overwrite: OverwriteOption = False) -> 
 @app.command()
 def length(
     corpus: CorpusArgument,
-    model: Annotated[list[Path], typer.Option(help="Repeat it to compare models.")],
     out: ImageOption,
     target_file: TargetFileArgument = None,
+    model: Annotated[list[Path] | None, typer.Option(help="Repeat it to compare models.")] = None,
     columns: ColumnsOption = None,
     beam: BeamOption = 1,
     overwrite: OverwriteOption = False,
@@ -59,11 +59,12 @@ def length(
     """BLEU by the length of the source."""
     from kseq.corpus import read_corpus
     from kseq.evaluation.plots import plot_bleu_by_length
-    from kseq.loading import load
+    from kseq.loading import DEFAULT_MODEL, load_or_bundled
 
     _check(out, overwrite)
     pairs = read_corpus(corpus, target_file, columns=columns, clean=False)
-    _save(plot_bleu_by_length({str(path): load(path) for path in model}, pairs, beam=beam), out)
+    models = {str(path or DEFAULT_MODEL): load_or_bundled(path) for path in model or (None,)}
+    _save(plot_bleu_by_length(models, pairs, beam=beam), out)
 
 
 def _check(out: Path, overwrite: bool) -> None:

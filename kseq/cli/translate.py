@@ -3,6 +3,7 @@
 import dataclasses
 import io
 import json
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -32,6 +33,8 @@ def translate(
     from kseq.loading import load_or_bundled
     from kseq.text.glossary import Glossary
 
+    if text and os.path.isfile(text[0]):  # noqa: PTH113  (Path.is_file raises on a long text)
+        say(f"Warning: this translates the name {text[0]}. For the file's lines, put < before it.")
     terms = None if glossary is None else Glossary.of(glossary)
     translator = load_or_bundled(model)
     show = printable if sys.stdout.isatty() else str  # a pipe gets the text exactly
