@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
-# The .tflite that the Android and browser targets use. By default `kseq demo` trains one.
-MODEL ?= build/demo/model.tflite
+# The .tflite that the Android, browser and benchmark targets use
+MODEL ?= kseq/pretrained/it-en.tflite
 
 .PHONY: setup demo test lint test-install test-serving test-android test-web web bench
 
@@ -25,10 +25,7 @@ lint: setup
 	$(BIN)/mypy
 
 test-install: setup
-	.ci/installs build/demo
-
-build/demo/model.tflite: | $(INSTALLED)
-	$(BIN)/kseq demo --out $(@D) --overwrite
+	.ci/installs
 
 # TensorFlow at the version inside the tensorflow/serving image
 .venv-server/installed:
@@ -36,21 +33,21 @@ build/demo/model.tflite: | $(INSTALLED)
 	.venv-server/bin/pip install --quiet tensorflow==2.20.0 tensorflow-text==2.20.1
 	touch $@
 
-test-serving: setup .venv-server/installed build/demo/model.tflite
+test-serving: setup .venv-server/installed
 	rm -rf build/serving
-	$(BIN)/kseq export build/demo/model.keras --out build/serving --format savedmodel
+	$(BIN)/kseq export it-en --out build/serving --format savedmodel
 	.venv-server/bin/python export/serving/check.py build/serving/saved_model/1
 
-test-android: setup $(MODEL)
+test-android: setup
 	KSEQ_MODEL="$(abspath $(MODEL))" $(BIN)/pytest android_demo/tests
 
-web: $(MODEL)
+web:
 	$(PYTHON) export/web/serve.py "$(MODEL)"
 
-test-web: setup $(MODEL)
+test-web: setup
 	KSEQ_MODEL="$(abspath $(MODEL))" $(BIN)/pytest export/web/tests
 
 bench: setup
-	@test -n "$(DATA)" || { echo "Name a model and pairs: make bench MODEL=m.tflite DATA=test.tsv"; exit 1; }
+	@test -n "$(DATA)" || { echo "Name the pairs to time: make bench DATA=test.tsv"; exit 1; }
 	$(BIN)/pip install --quiet --editable ".[bench]"
 	$(BIN)/python benchmarks/speed.py "$(MODEL)" "$(DATA)"

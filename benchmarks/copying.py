@@ -10,13 +10,13 @@ from kseq.text.search_options import SearchOptions
 # Synthetic cases. None of the names is in the Tatoeba training pairs.
 CASES = {
     "names": (
-        "Oyelaran Brzezinski Thandiwe Gudmundur Wojtek Marisela Quentara Fenwick Adebayo Isolde "
-        "Tiberius Nkechi Radoslav Priyanka Eulalia Kowalczyk Xiomara Leofric Mbeki Ferraguti",
+        "Abimbola Thorvaldsen Ximena Grzegorz Anantharaman Fiorenzo Kaveh Ludovika Oduya Pemberton "
+        "Rhiannon Stanislava Tsegaye Uzoma Valdemar Wanjiru Yaroslava Zanobi Etcheverry Nuttall",
         "{} è mio amico.|Ho visto {} ieri.|Dov'è {}?|Mi chiamo {}.|Non voglio parlare con {}.",
     ),
     "numbers": (
-        "47 86 138 409 752 1764 2093 3847 6021 9155 12750 48213 70516 305827 914406 3,7 62,45 "
-        "18.300 0,125 5550192",
+        "58 73 264 917 385 1492 2736 4408 7159 8620 23914 56082 61177 482935 730561 4,9 81,26 "
+        "27.500 0,375 6048213",
         "Costa {} euro.|Ho {} libri.|Il numero è {}.|Mancano {} metri.|Tom ha vinto {} dollari.",
     ),
 }

@@ -1,4 +1,4 @@
-"""Load a SavedModel as TF Serving does, through a session and without kseq, and translate.
+"""Load it-en's SavedModel as TF Serving does, through a session and without kseq, and translate.
 
 Run it under the server's version of TensorFlow: `make test-serving`.
 """
@@ -10,8 +10,8 @@ import tensorflow as tf
 import tensorflow_text  # noqa: F401  (registers the SentencePiece ops, which the server links)
 
 SERVER_VERSION = "2.20."
-SOURCES = ["Sei libero domani?", "Sei libero domani.", ""]
-TARGETS = [b"Are you free tomorrow?", b"You are free tomorrow.", b""]
+SOURCES = ["Sei libero domani?", "Il gatto è nero.", ""]
+TARGETS = [b"Are you free tomorrow?", b"The cat is black.", b""]
 
 assert tf.__version__.startswith(SERVER_VERSION), tf.__version__
 assert importlib.util.find_spec("kseq") is None, "kseq must not be installed here"

@@ -1,0 +1,93 @@
+"""The model that comes with the package."""
+
+import json
+
+import numpy as np
+import pytest
+
+import kseq
+from kseq.loading import BUNDLED
+from kseq.run import start_run
+from kseq.run_plan import plan_run
+from kseq.text.search_options import SearchOptions
+
+QUESTION, ANSWER = "Sei libero domani?", "Are you free tomorrow?"
+
+
+@pytest.fixture(scope="module")
+def bundled():
+    return kseq.load("it-en")
+
+
+@pytest.fixture(scope="module")
+def weights():
+    return kseq.load("it-en", trainable=True)
+
+
+@pytest.fixture(scope="module")
+def sources():
+    return [source for source, _ in [*kseq.phrasebook(200), *kseq.phrasebook(60, clauses=4)]]
+
+
+def test_the_commands_use_it_by_default(command, tmp_path):
+    assert command("translate", QUESTION).stdout == f"{ANSWER}\n"
+    assert json.loads(command("info", "--json").stdout)["languages"] == ["it", "en"]
+    (tmp_path / "pairs.tsv").write_text(f"{QUESTION}\t{ANSWER}\n")
+    assert json.loads(command("evaluate", tmp_path / "pairs.tsv", "--json").stdout)["bleu"] > 99
+
+
+def test_a_file_given_as_text_is_pointed_out(command, tmp_path):
+    (tmp_path / "in.txt").touch()
+    assert "put < before it" in command("translate", "in.txt", cwd=tmp_path).stderr
+    assert not command("translate", f"{QUESTION} " * 30).stderr
+
+
+def test_it_is_within_its_sizes():
+    sizes = {path.suffix: path.stat().st_size for path in BUNDLED.glob("it-en.*")}
+    assert sizes[".tflite"] <= 8_000_000
+    assert sizes[".tflite"] + sizes[".keras"] < 25_000_000
+
+
+@pytest.mark.parametrize("beam", [1, 4])
+def test_the_file_translates_as_its_weights_do(bundled, weights, sources, beam):
+    assert bundled.metadata["shortlist"]
+    both = (model.translate(sources[:200], beam=beam) for model in (bundled, weights))
+    assert np.mean(np.equal(*both)) > 0.95
+
+
+def test_every_size_of_signature_is_used_and_gives_the_full_ones_answer(sources, monkeypatch):
+    file, used = kseq.load("it-en"), set()
+    run = file.run
+    monkeypatch.setattr(file, "run", lambda name, **inputs: used.add(name) or run(name, **inputs))
+    results = file._translate_sentences(sources, SearchOptions())
+    results += [file._translate_sentences([one], SearchOptions())[0] for one in sources]
+    assert used == {name for name in file.metadata["signatures"] if name.startswith("translate")}
+    file._single["translate"], file._batched = file._single["translate"][-1:], []
+    full = file._translate_sentences(sources, SearchOptions()) * 2
+    assert np.mean([a.text == b.text for a, b in zip(results, full, strict=True)]) > 0.98
+
+
+def test_unseen_names_and_numbers_come_through_the_bare_file(bundled):
+    sentence = "Zorvane ha comprato 4816 libri."
+    (result,) = bundled._translate_sentences([sentence], SearchOptions())
+    assert result.text == "Zorvane bought 4816 books."
+
+
+def test_it_can_be_fine_tuned(weights, tmp_path):
+    train, valid = kseq.phrasebook(300).split()
+    model = start_run(plan_run(tmp_path, {}, "it-en", False), train, valid, None).model
+    np.testing.assert_array_equal(model.weights[0], weights.weights[0])
+    assert model.languages == ("it", "en")
+    assert (weights._shortlist.common == model._shortlist.common).all()
+
+
+def test_a_users_own_model_of_that_name_wins_but_a_folder_of_data_does_not(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "it-en/2024").mkdir(parents=True)
+    assert kseq.load("it-en").translate(QUESTION) == ANSWER
+    (tmp_path / "it-en/model.tflite").touch()
+    with pytest.raises(kseq.KseqError, match="it-en/2024 is neither a run folder"):
+        kseq.load("it-en")
+    (tmp_path / "it-en/run.json").write_text('{"format_version": 1}')
+    with pytest.raises(kseq.KseqError, match="The run in it-en has no model yet"):
+        kseq.load("it-en")
