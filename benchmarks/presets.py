@@ -8,14 +8,15 @@ import keras
 import kseq
 
 STEPS, BATCH_TOKENS, WIDTH, VOCABULARY_SIZE = 300, 512, 96, 2000
+LSTM_EDGE = {"preset": "edge", "cell": "lstm", "feed_forward": 0, "copy_gate": False}
 VARIANTS = {
     "sutskever": {"preset": "sutskever"},
     "sutskever, not reversed": {"preset": "sutskever", "reverse_source": False},
     "cho": {"preset": "cho"},
     "bahdanau": {"preset": "bahdanau"},
     "gnmt": {"preset": "gnmt"},
-    "edge": {"preset": "edge"},
-    "edge, scheduled sampling": {"preset": "edge", "scheduled_sampling": "linear"},
+    "edge, LSTM": LSTM_EDGE,
+    "edge, LSTM, scheduled sampling": {**LSTM_EDGE, "scheduled_sampling": "linear"},
 }
 
 folder = Path(sys.argv[1])
