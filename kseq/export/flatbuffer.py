@@ -7,10 +7,15 @@ import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
+from kseq.export.flatbuffer_edits import (
+    add_buffer,
+    drop_loop_counters,
+    fill_at_run_time,
+    tensors_read,
+)
 from kseq.runtime.metadata import METADATA_NAME
 
 _TYPES = {schema.TensorType.INT32: "int32", schema.TensorType.FLOAT32: "float32"}
-_SMALLEST_FILL = 8192  # bytes
 
 
 def unpack(content: bytes) -> Any:
@@ -51,14 +56,15 @@ def signature_table(model: Any) -> dict[str, Any]:
 
 
 def pack(model: Any, metadata: dict[str, Any]) -> bytes:
-    _fill_at_run_time(model)
+    fill_at_run_time(model)
+    drop_loop_counters(model)
     _store_constants_once(model)
     _store_tables_once(model)
     entry = schema.MetadataT()
     entry.name = METADATA_NAME
     entry.buffer = add_buffer(model, np.frombuffer(json.dumps(metadata).encode(), np.uint8))
     model.metadata.append(entry)
-    builder = flatbuffers.Builder(2**20)
+    builder = _Builder()
     builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
     return bytes(builder.Output())
 
@@ -68,36 +74,12 @@ def _store_constants_once(model: Any) -> None:
     old, model.buffers = model.buffers, [schema.BufferT()]
     places: dict[Any, int] = {}
     for graph in model.subgraphs:
-        read = {*graph.outputs, *(index for op in graph.operators or [] for index in op.inputs)}
+        read = tensors_read(graph)
         for index, tensor in enumerate(graph.tensors):
             data, tensor.buffer = old[tensor.buffer].data, 0
             if data is not None and index in read:
                 key = (tensor.type, tuple(tensor.shape), data.tobytes())
                 tensor.buffer = places[key] = places.get(key) or add_buffer(model, data)
-
-
-def _fill_at_run_time(model: Any) -> None:
-    """The converter stores a large tensor of one value, such as a loop's empty buffer, in full."""
-    for graph in model.subgraphs:
-        for index, tensor in enumerate(list(graph.tensors)):
-            data = model.buffers[tensor.buffer].data
-            if tensor.type not in _TYPES or data is None or len(data) < _SMALLEST_FILL:
-                continue
-            values = data.view(np.int32)
-            if tensor.type == schema.TensorType.FLOAT32 and len(tensor.shape) < 3:
-                continue  # may be a weight, which a runtime wants constant
-            if (values == values[0]).all():
-                shape = np.array(tensor.shape, np.int32)
-                fill = schema.OperatorT()
-                fill.opcodeIndex = opcode(model, schema.BuiltinOperator.FILL, 1)
-                fill.inputs = [
-                    add_tensor(
-                        graph, shape.shape, schema.TensorType.INT32, add_buffer(model, shape)
-                    ),
-                    add_tensor(graph, (), tensor.type, add_buffer(model, values[:1])),
-                ]
-                fill.outputs, tensor.buffer = [index], 0
-                graph.operators.insert(0, fill)
 
 
 def _store_tables_once(model: Any) -> None:
@@ -128,36 +110,15 @@ class PackedOnce:
         return self._offset
 
 
-class _AlignedBuffer(schema.BufferT):
-    """Runtimes use constants in place and need them 16-byte aligned, which `BufferT` ignores."""
+class _Builder(flatbuffers.Builder):
+    """Writes each distinct vector once: most shapes, zero points and lists of inputs recur."""
 
-    def Pack(self, builder: Any) -> int:
-        builder.Prep(16, len(self.data))
-        return super().Pack(builder)
+    def __init__(self) -> None:
+        super().__init__(2**20)
+        self._vectors: dict[tuple[str, bytes], int] = {}
 
-
-def add_buffer(model: Any, data: np.ndarray) -> int:
-    buffer = _AlignedBuffer()
-    buffer.data = data.reshape(-1).view(np.uint8)
-    model.buffers.append(buffer)
-    return len(model.buffers) - 1
-
-
-def opcode(model: Any, kind: int, version: int) -> int:
-    for index, code in enumerate(model.operatorCodes):
-        if (code.builtinCode, code.version) == (kind, version):
-            return index
-    code = schema.OperatorCodeT()
-    code.builtinCode, code.deprecatedBuiltinCode, code.version = kind, kind, version
-    model.operatorCodes.append(code)
-    return len(model.operatorCodes) - 1
-
-
-def add_tensor(
-    graph: Any, shape: tuple[int, ...], kind: int, buffer: int = 0, quantization: Any = None
-) -> int:
-    tensor = schema.TensorT()
-    tensor.name, tensor.shape, tensor.type = "", list(shape), kind
-    tensor.buffer, tensor.quantization = buffer, quantization
-    graph.tensors.append(tensor)
-    return len(graph.tensors) - 1
+    def CreateNumpyVector(self, values: np.ndarray) -> int:
+        key = (values.dtype.str, values.tobytes())
+        if key not in self._vectors:
+            self._vectors[key] = super().CreateNumpyVector(values)
+        return self._vectors[key]

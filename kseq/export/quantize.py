@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
-from kseq.export.flatbuffer import PackedOnce, add_buffer, add_tensor, opcode
+from kseq.export.flatbuffer import PackedOnce
+from kseq.export.flatbuffer_edits import add_buffer, add_tensor, kind_of, opcode
 
 _Op, _Type = schema.BuiltinOperator, schema.TensorType
 # The versions that take int8 weights with a scale a row: runtime 2.17 or later.
@@ -36,21 +37,20 @@ def int8_rows(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def to_int8(model: Any, table_rows: int) -> None:
     """Dynamic-range quantization: int8 weights with a scale a row, float activations."""
-    zeros: dict[int, int] = {}  # by length, where the file has them
     for weights, uses in _weights(model, table_rows):
         rows, scales = int8_rows(weights)
         buffer = add_buffer(model, rows)
-        quantization = PackedOnce(_Scales(scales, zeros))
+        quantization = _quantization(scales)
         for use in uses:
             use.read_from(add_tensor(use.graph, weights.shape, _Type.INT8, buffer, quantization))
-            operator, kind = use.operator, _kind(model, use.operator)
+            operator, kind = use.operator, kind_of(model, use.operator)
             if kind == _Op.GATHER:  # this op reads the same int8 table and gives floats
                 kind, operator.inputs = _Op.EMBEDDING_LOOKUP, operator.inputs[::-1]
                 operator.builtinOptionsType, operator.builtinOptions = 0, None
             else:
                 operator.builtinOptions.asymmetricQuantizeInputs = True
-            operator.opcodeIndex = opcode(model, kind, _INT8_VERSIONS[kind])
-    unscaled = PackedOnce(_Scales(np.ones(1), zeros))
+            operator.opcodeIndex = _int8_opcode(model, kind)
+    unscaled = _quantization(np.ones(1))
     for graph in model.subgraphs:
         _multiply_in_int8(model, graph, unscaled)
 
@@ -60,15 +60,15 @@ def _multiply_in_int8(model: Any, graph: Any, unscaled: PackedOnce) -> None:
     casts = {
         operator.outputs[0]: operator
         for operator in graph.operators or []
-        if _kind(model, operator) == _Op.CAST
+        if kind_of(model, operator) == _Op.CAST
         and graph.tensors[operator.inputs[0]].type == _Type.INT8
     }
     for operator in graph.operators or []:
-        is_product = _kind(model, operator) in (_Op.FULLY_CONNECTED, _Op.BATCH_MATMUL)
+        is_product = kind_of(model, operator) in (_Op.FULLY_CONNECTED, _Op.BATCH_MATMUL)
         if is_product and (cast := casts.get(operator.inputs[1])):
             graph.tensors[cast.inputs[0]].quantization = unscaled
             operator.inputs = [operator.inputs[0], cast.inputs[0], -1]
-            operator.opcodeIndex = opcode(model, _Op.FULLY_CONNECTED, 12)
+            operator.opcodeIndex = _int8_opcode(model, _Op.FULLY_CONNECTED)
             operator.builtinOptionsType = schema.BuiltinOptions.FullyConnectedOptions
             # Inputs are rounded symmetrically: the other way caches sums of rows that change.
             operator.builtinOptions = schema.FullyConnectedOptionsT()
@@ -93,7 +93,7 @@ def _weights(model: Any, table_rows: int) -> list[tuple[np.ndarray, list[_Use]]]
     found: dict[int, tuple[np.ndarray, list[_Use]]] = {}
     for graph in model.subgraphs:
         for operator in graph.operators or []:
-            port = {_Op.GATHER: 0, _Op.FULLY_CONNECTED: 1}.get(_kind(model, operator))
+            port = {_Op.GATHER: 0, _Op.FULLY_CONNECTED: 1}.get(kind_of(model, operator))
             if port is None:
                 continue
             tensor = graph.tensors[operator.inputs[port]]
@@ -104,22 +104,11 @@ def _weights(model: Any, table_rows: int) -> list[tuple[np.ndarray, list[_Use]]]
     return list(found.values())
 
 
-class _Scales:
-    """A tensor's quantization. Its zero points take twice the room of its scales, so are shared."""
-
-    def __init__(self, scales: np.ndarray, zeros: dict[int, int]) -> None:
-        self._scales, self._zeros = scales.astype(np.float32), zeros
-
-    def Pack(self, builder: Any) -> int:
-        count = len(self._scales)
-        if count not in self._zeros:
-            self._zeros[count] = builder.CreateNumpyVector(np.zeros(count, np.int64))
-        scales = builder.CreateNumpyVector(self._scales)
-        schema.QuantizationParametersStart(builder)
-        schema.QuantizationParametersAddScale(builder, scales)
-        schema.QuantizationParametersAddZeroPoint(builder, self._zeros[count])
-        return schema.QuantizationParametersEnd(builder)
+def _quantization(scales: np.ndarray) -> PackedOnce:
+    table = schema.QuantizationParametersT()
+    table.scale, table.zeroPoint = scales.astype(np.float32), np.zeros(len(scales), np.int64)
+    return PackedOnce(table)
 
 
-def _kind(model: Any, operator: Any) -> int:
-    return model.operatorCodes[operator.opcodeIndex].builtinCode
+def _int8_opcode(model: Any, kind: int) -> int:
+    return opcode(model, kind, _INT8_VERSIONS[kind])
