@@ -43,13 +43,16 @@ class ShortlistGraph:
             common = tf.matmul(flat, self._common_rows, transpose_b=True) + self._common_biases
             products = [
                 tf.matmul(part, tf.cast(matrix, tf.float32), transpose_b=True)
-                for part, matrix in zip(tf.split(flat, batch), rows, strict=True)
+                for part, matrix in zip(
+                    tf.split(flat, batch) if batch > 1 else [flat], rows, strict=True
+                )
             ]
             shape = (*features.shape[:2], -1)
             rest = tf.reshape(tf.concat(products, axis=0), shape) * scales + biases
             return tf.concat([tf.reshape(common, shape), rest], axis=2)
 
-        return Choices(tf.concat([np.tile(self._common, (batch, 1)), own], axis=1), logits)
+        common = self._common + tf.minimum(own[:, :1], 0)  # a tile would be stored in full
+        return Choices(tf.concat([common, own], axis=1), logits)
 
     def _is_first(self, ids: tf.Tensor) -> tf.Tensor:
         """For ids [B, S, K], whether a place has a token that no earlier source position brings.

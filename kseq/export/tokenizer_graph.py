@@ -32,7 +32,8 @@ class TokenizerGraph:
 
         pieces = self._pieces_ending_at(flat)
         choice = self._best_last_piece(pieces, inside_word)
-        piece = tf.gather(tf.transpose(pieces), choice, batch_dims=1)
+        size = flat.shape[0]
+        piece = tf.gather(tf.reshape(pieces, [-1]), choice * size + tf.range(size))
         present = tf.minimum(flat, 1)
         kept = _trace_back((self._longest - choice) * present, inside_word) * present
 
@@ -41,15 +42,16 @@ class TokenizerGraph:
 
     def _pieces_ending_at(self, flat: tf.Tensor) -> tf.Tensor:
         """The piece, or 0, of each length that ends at each position: [L, P], longest first."""
-        trie, size = self._trie, flat.shape[0]
-        padded = tf.pad(flat, [[self._longest, 0]])
-        node, slots = trie.root, []
-        for end in range(self._longest + size, size, -1):  # unrolled: a loop takes twice as long
-            byte = padded[end - size : end]
-            slot = node + byte
-            slots.append(tf.where(tf.equal(tf.gather(trie.labels, slot), byte), slot, [0] * size))
-            node = tf.gather(trie.nodes, slots[-1])
-        return tf.gather(trie.values, tf.stack(slots[::-1]))
+        trie, earlier = self._trie, _windows(flat, self._longest)
+        node, walk = trie.root, []
+        for byte in tf.unstack(earlier)[::-1]:
+            walk.append(node + byte)
+            node = tf.gather(trie.nodes, walk[-1])
+        # Labels are checked after the walk, in fewer ops: a wrong one spoils all longer pieces.
+        slots = tf.stack(walk[::-1])
+        wrong = tf.cast(tf.not_equal(tf.gather(trie.labels, slots), earlier), tf.int32)
+        spoilt = tf.cumsum(wrong, axis=0, reverse=True) > 0
+        return tf.gather(trie.values, tf.where(spoilt, tf.zeros_like(slots), slots))
 
     def _best_last_piece(self, pieces: tf.Tensor, inside_word: tf.Tensor) -> tf.Tensor:
         """Viterbi: for each position, the row of `pieces` that ends its word's best prefix.

@@ -102,4 +102,6 @@ def _weighted_sums(weights: Tensor, values: Tensor) -> Tensor:
 
 def _split_heads(tensor: Tensor, heads: int) -> Tensor:
     batch, length, width = ops.shape(tensor)
+    if tensor.shape[1] == 1:  # given a transpose, the converter moves the keys' into the loop
+        return ops.reshape(tensor, (batch, heads, 1, width // heads))
     return ops.swapaxes(ops.reshape(tensor, (batch, length, heads, width // heads)), 1, 2)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import keras
+import tensorflow as tf
 from keras import ops
 
 from kseq.model.config import ModelConfig
@@ -28,7 +29,7 @@ class TokenTable(keras.layers.Layer):
 
     def embed(self, ids: Tensor) -> Tensor:
         """[B, T] to [B, T, W], with components of about unit size."""
-        rows = ops.take(self.table, ops.reshape(ids, (-1,)), axis=0)
+        rows = tf.gather(self.table, ops.reshape(ids, (-1,)))  # `ops.take` adds three ops
         return ops.reshape(rows, (*ops.shape(ids), self.width)) * self.width**0.5
 
     def logits(self, features: Tensor) -> Tensor:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import tensorflow as tf
 from keras import ops
 
 Tensor = Any  # a back-end tensor, or a symbolic one while a Functional model is being built
@@ -21,9 +22,9 @@ def unroll(
 
     Positions from `steps` on are padding, and what is returned for them is arbitrary.
     """
-    inputs = ops.swapaxes(inputs, 0, 1)  # [T, B, I]
-    if training or inputs.shape[0] is None:
-        _, history = ops.scan(lambda state, x: (step(x, state),) * 2, state, inputs)
+    if training or inputs.shape[1] is None:
+        by_time = ops.swapaxes(inputs, 0, 1)  # [T, B, I]
+        _, history = ops.scan(lambda state, x: (step(x, state),) * 2, state, by_time)
     else:
         history = _unroll_into_buffers(step, inputs, state, steps)
     return [ops.swapaxes(tensor, 0, 1) for tensor in history]
@@ -31,16 +32,12 @@ def unroll(
 
 def _unroll_into_buffers(step: Step, inputs: Tensor, state: State, steps: Tensor | None) -> State:
     """Unlike `scan`, this keeps static shapes static and skips the padding of a fixed buffer."""
-    length = inputs.shape[0]
-    positions = ops.reshape(ops.arange(length, dtype="int32"), (-1, 1, 1))
+    length = inputs.shape[1]
     history = [ops.zeros((length, *ops.shape(tensor)), tensor.dtype) for tensor in state]
 
-    def row(index: Tensor) -> Tensor:
-        return ops.squeeze(ops.slice(inputs, (index, 0, 0), (1, *ops.shape(inputs)[1:])), 0)
-
     def advance(index: Tensor, state: State, history: State) -> tuple[Tensor, State, State]:
-        state = step(row(index), state)
-        slot = ops.cast(positions == index, state[0].dtype)
+        state = step(tf.gather(inputs, index, axis=1), state)
+        slot = ops.reshape(tf.one_hot(index, length, dtype=state[0].dtype), (length, 1, 1))
         history = [old + slot * new for old, new in zip(history, state, strict=True)]
         return index + 1, state, history
 
