@@ -1,5 +1,6 @@
 """The signatures of a .tflite, as TensorFlow functions with static shapes."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import tensorflow as tf
@@ -10,25 +11,31 @@ from kseq.export.detokenizer_graph import DetokenizerGraph
 from kseq.export.rows import with_end
 from kseq.export.shortlist_graph import ShortlistGraph
 from kseq.export.tokenizer_graph import TokenizerGraph
-from kseq.search.greedy import greedy
+from kseq.search.greedy import greedy, hasty_greedy
 from kseq.search.space import Hypotheses
 from kseq.seq2seq import Seq2Seq
-from kseq.text.vocabulary import MAX_SOURCE_BYTES, MAX_TARGET_BYTES, MAX_TOKENS
+from kseq.text.vocabulary import MAX_SOURCE_BYTES, MAX_TARGET_BYTES, MAX_TOKENS, SHORT_TOKENS
 
 
 class _Size(NamedTuple):
     source_bytes: int
     source_tokens: int  # the end token included
     target_bytes: int
-    skips_long: bool = False  # answers at once with no text, so that a larger size can be tried
 
 
 _FULL = _Size(MAX_SOURCE_BYTES + 1, MAX_TOKENS, MAX_TARGET_BYTES)
-_SHORT = _Size(96, 24, 160)
+_SHORT = _Size(96, SHORT_TOKENS, 160)
 # The encoder works on every place of its buffer, so a large model gains from closer fits.
 _CLOSE_FITS_FROM = 1_000_000  # parameters
-_CLOSE_FITS = (_Size(32, 8, 64, skips_long=True), _Size(64, 16, 96, skips_long=True))
-_CLOSE_BATCH_FITS = (_Size(40, 8, 64, skips_long=True), _Size(60, 12, 96, skips_long=True))
+_CLOSE_FITS = (_Size(32, 8, 64), _Size(64, 16, 96))
+_CLOSE_GREEDY_FITS = (_Size(224, 48, 384),)
+_CLOSE_BATCH_FITS = (
+    _Size(32, 6, 64),
+    _Size(40, 8, 64),
+    _Size(48, 10, 80),
+    _Size(60, 12, 96),
+    _Size(80, 16, 128),
+)
 
 
 def signatures(
@@ -46,22 +53,23 @@ def signatures(
     tensors = {name: tf.TensorSpec(tensor.shape) for name, tensor in encoded.items()}
     table["decode_step"] = trace(parts.decode_step, token=_ints(1), **tensors)
 
-    singles, batches = {"": _FULL}, {}
+    singles, greedy_only, batches = {"": _FULL}, {}, {}
     if fast:
         singles["_short"], batches["_batch"] = _SHORT, (8, _SHORT)
     if fast and model.count_params() >= _CLOSE_FITS_FROM:
         singles |= {f"_{size.source_tokens}": size for size in _CLOSE_FITS}
+        greedy_only = {f"_{size.source_tokens}": size for size in _CLOSE_GREEDY_FITS}
         batches |= {f"_batch_{size.source_tokens}": (16, size) for size in _CLOSE_BATCH_FITS}
-    number = tf.TensorSpec([1])
-    knobs = {"length_penalty": number, "coverage_penalty": number, "n_best": _ints(1)}
-    for suffix, size in singles.items():
-        text = _ints(size.source_bytes)
-        table[f"translate{suffix}"] = trace(parts.translate, size, text=text)
-        if beam > 1:
-            table[f"beam{suffix}"] = trace(parts.beam, size, beam, text=text, **knobs)
+    for suffix, size in (singles | greedy_only).items():
+        table[f"translate{suffix}"] = trace(parts.translate, size, text=_ints(size.source_bytes))
     for suffix, (rows, size) in batches.items():
         text = _ints(rows, size.source_bytes)
         table[f"translate{suffix}"] = trace(parts.translate, size, text=text)
+    number = tf.TensorSpec([1])
+    knobs = {"length_penalty": number, "coverage_penalty": number, "n_best": _ints(1)}
+    for suffix, size in singles.items() if beam > 1 else ():
+        text = _ints(size.source_bytes)
+        table[f"beam{suffix}"] = trace(parts.beam, size, beam, text=text, **knobs)
     return table
 
 
@@ -75,7 +83,11 @@ class _Parts:
     def translate(self, size: _Size, text: tf.Tensor) -> Tensors:
         source, whole = self._source(size, tf.reshape(text, (-1, size.source_bytes)))
         space = self._decoding.space(source, choices=self._choices(source))
-        result = self._spell(size, greedy(space), whole)
+        if size.source_tokens < SHORT_TOKENS:  # so brief that a translation seldom loops
+            found = hasty_greedy(replace(space, max_length=2 * size.source_tokens + 4))
+        else:
+            found = greedy(space)
+        result = self._spell(size, found, whole)
         return result | {"translation": tf.reshape(result["translation"], (*text.shape[:-1], -1))}
 
     def beam(self, size: _Size, width: int, text: tf.Tensor, **knobs: tf.Tensor) -> Tensors:
@@ -102,7 +114,7 @@ class _Parts:
 
     def _source(self, size: _Size, text: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         ids, whole = self._tokenize(text, size.source_tokens - 1)
-        if size.skips_long:
+        if size not in (_FULL, _SHORT):  # a close fit answers at once, for a larger to be tried
             ids *= tf.expand_dims(tf.cast(whole, tf.int32), 1)
         return with_end(ids), whole
 

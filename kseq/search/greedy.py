@@ -14,6 +14,28 @@ def greedy(space: SearchSpace) -> Hypotheses:
     return _one_path(space, 1, lambda scores, _: scores)
 
 
+def hasty_greedy(space: SearchSpace) -> Hypotheses:
+    """`greedy` in fewer ops: a result that it might have refused comes back unfinished."""
+
+    def advance(
+        time: tf.Tensor, history: tf.Tensor, score: tf.Tensor, live: tf.Tensor, state: Any
+    ) -> tuple[Any, ...]:
+        token, chance, state = space.likeliest(history, state)
+        score += tf.cast(live, tf.float32) * tf.math.log(chance)
+        token = tf.where(live, token, PAD)
+        return time + 1, push(token, history), score, token > END, state
+
+    limits = space.limits[:, None]  # [B, 1]
+    time, history, score, live, _ = tf.while_loop(
+        lambda time, _history, _score, live, _state: (
+            tf.reduce_any(live) & (time < space.max_length)
+        ),
+        advance,
+        (0, space.empty_history(1), tf.zeros_like(limits, tf.float32), limits > 0, space.state),
+    )
+    return Hypotheses(space.in_order(history, time), score, ~live & space.surely_allows(history))
+
+
 def sample(
     space: SearchSpace, temperature: tf.Tensor, top_k: tf.Tensor, top_p: tf.Tensor, seed: tf.Tensor
 ) -> Hypotheses:

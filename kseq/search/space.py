@@ -53,7 +53,7 @@ class SearchSpace:
 
     def empty_history(self, width: int) -> tf.Tensor:
         """[B, K, H]. Newest token first: pushing one is then a shift, which every runtime has."""
-        size = max(self.max_length, _LONGEST_PERIOD + _LONGEST_REPEAT) + 1
+        size = max(self.max_length, _LONGEST_REPEAT + 1) + _LONGEST_PERIOD
         row = tf.constant([START] + [PAD] * (size - 1))
         return row + tf.zeros((tf.size(self.limits), width, 1), tf.int32)
 
@@ -84,6 +84,34 @@ class SearchSpace:
         found = _each(spread, found)
         return found._replace(scores=tf.where(wanted[:, None, None], found.scores, IMPOSSIBLE))
 
+    def likeliest(self, history: tf.Tensor, state: Any) -> tuple[tf.Tensor, tf.Tensor, Any]:
+        """Take a step, refusing only banned tokens: the tokens [B, K], their chances, the state."""
+        assert self.prefix is None
+        logits, state, _ = self.step(newest(history), state, self.memory)
+        chances = tf.nn.softmax(logits)
+        if self.listed is None:
+            chances -= 2 * self.banned
+        tokens = tf.argmax(chances, axis=2, output_type=tf.int32)
+        if self.listed is not None:
+            tokens = tf.gather(self.listed, tokens, batch_dims=1)
+        return tokens, tf.reduce_max(chances, axis=2), state
+
+    def surely_allows(self, history: tf.Tensor) -> tf.Tensor:
+        """[B, K]. True only if a history keeps its limit and `extensions` would refuse no step."""
+        tokens = _first(history, self.max_length)
+        written = tokens > START
+        earlier = _shifts(history, self.max_length)  # [B, K, P, L]
+        repeats = _count(tf.equal(earlier, tf.expand_dims(tf.where(written, tokens, -1), 2)))
+        ends_early = tf.equal(tokens, END) & self._nothing_to_end(earlier[:, :, 0])
+        return (
+            (tf.reduce_max(repeats, axis=2) <= _LONGEST_REPEAT)
+            & (_count(written) <= self.limits[:, None])
+            & ~tf.reduce_any(ends_early, axis=2)
+        )
+
+    def _nothing_to_end(self, last: tf.Tensor) -> tf.Tensor:
+        return tf.equal(last, START) | tf.equal(last, self.space_id)
+
     def _extend(
         self,
         time: tf.Tensor,
@@ -111,9 +139,8 @@ class SearchSpace:
             tokens = tf.gather(listed, places, batch_dims=1)
         scores = tf.math.log(tf.maximum(chances, 1e-37))
 
-        last = _first(history, 1)
-        nothing_to_end = tf.equal(last, START) | tf.equal(last, self.space_id)
-        refused = tf.equal(tokens, _looping(history)) | (tf.equal(tokens, END) & nothing_to_end)
+        ends_early = tf.equal(tokens, END) & self._nothing_to_end(_first(history, 1))
+        refused = tf.equal(tokens, _looping(history)) | ends_early
         if listed is None:
             refused = (refused & free) | (chances < 0)
         return Extensions(tokens, tf.where(refused, IMPOSSIBLE, scores), state, attention)
@@ -130,6 +157,16 @@ def push(tokens: tf.Tensor, history: tf.Tensor) -> tf.Tensor:
 def _first(history: tf.Tensor, count: int) -> tf.Tensor:
     """A plain slice, since TFLite takes several times longer over `history[:, :, :count]`."""
     return tf.slice(history, (0, 0, 0), (-1, -1, count))
+
+
+def _shifts(history: tf.Tensor, count: int) -> tf.Tensor:
+    """For each period, the tokens that came that long before the newest `count`: [B, K, P, C]."""
+    periods = np.arange(1, _LONGEST_PERIOD + 1, dtype=np.int32)
+    return tf.gather(history, periods[:, None] + np.arange(count, dtype=np.int32), axis=2)
+
+
+def _count(flags: tf.Tensor) -> tf.Tensor:
+    return tf.reduce_sum(tf.cast(flags, tf.int32), axis=-1)
 
 
 def _each(function: Callable[[tf.Tensor], tf.Tensor], tensors: Any) -> Any:
@@ -152,8 +189,7 @@ def _top(values: tf.Tensor, count: int) -> tuple[tf.Tensor, tf.Tensor]:
 
 def _looping(history: tf.Tensor) -> tf.Tensor:
     """The token [B, K, 1] that would carry an overlong loop on, or PAD."""
-    periods = np.arange(1, _LONGEST_PERIOD + 1, dtype=np.int32)
-    earlier = tf.gather(history, periods[:, None] + np.arange(_LONGEST_REPEAT), axis=2)
+    earlier = _shifts(history, _LONGEST_REPEAT)
     recent = tf.expand_dims(_first(history, _LONGEST_REPEAT), 2)
     loops = tf.reduce_all(tf.equal(earlier, recent), axis=3)
     continuations = tf.where(loops, _first(history, _LONGEST_PERIOD), PAD)

@@ -9,7 +9,7 @@ import pytest
 import tensorflow as tf
 
 from kseq.search.beam import beam
-from kseq.search.greedy import greedy, sample
+from kseq.search.greedy import greedy, hasty_greedy, sample
 from kseq.search.space import SearchSpace, _top
 from kseq.text.vocabulary import END, START
 
@@ -113,6 +113,30 @@ def test_a_cut_result_says_so_and_a_blank_source_gives_nothing(search):
 def test_a_loop_is_broken(loop, allowed):
     chances = {a: {b: 0.99, END: 0.01} for a, b in itertools.pairwise([START, *loop, A])}
     assert paths(greedy(scripted(table_of(chances), (40,)))) == [[*(loop * 9)[:allowed], END]]
+
+
+def test_what_hasty_greedy_finishes_is_what_greedy_finds():
+    finished = []
+    for seed in range(30):
+        space = scripted(random_table(seed, 14), limits=(14, 3, 0), space_id=C)
+        hasty, careful = hasty_greedy(space), greedy(space)
+        rows = hasty.finished.numpy()
+        np.testing.assert_array_equal(hasty.ids[rows], careful.ids[rows])
+        np.testing.assert_allclose(hasty.score[rows], careful.score[rows], atol=1e-5)
+        assert careful.finished[rows].numpy().all()
+        finished.append(rows[:, 0])
+    long, short, blank = np.mean(finished, axis=0)
+    assert 0 < short < long < blank == 1
+
+
+@pytest.mark.parametrize("loop", [[A], [A, B], [A, B, C]])
+def test_hasty_greedy_finishes_just_the_loops_that_greedy_allows(loop):
+    allowed = 8 + len(loop)
+    for length in (allowed, allowed + 1):
+        table = np.zeros((20, 7, 7))
+        for time, token in enumerate([*(loop * 12)[:length], END]):
+            table[time, :, token] = 9
+        assert bool(hasty_greedy(scripted(table, (20,))).finished) == (length == allowed)
 
 
 def test_a_prefix_is_forced_and_counts_in_the_score(search):
