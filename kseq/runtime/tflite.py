@@ -1,6 +1,8 @@
 """Translating with a .tflite through LiteRT."""
 
+import math
 import threading
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +15,10 @@ from kseq.text.normalize import normalize
 from kseq.text.search_options import SearchOptions
 from kseq.text.translation import Translation
 from kseq.text.translator import Translator
+from kseq.text.vocabulary import SHORT_TOKENS
 
 _NO_RESULT = -1e8  # a beam's unfilled places score less
-_WORTHWHILE = 0.6  # of a batch's rows must fit, or the next size up is the faster way
+_WORDS_A_CALL = 64  # enough to fill `tokenize`; those that overflow it go again
 
 
 class TfliteTranslator(Translator):
@@ -33,6 +36,7 @@ class TfliteTranslator(Translator):
         }
         self._single = {kind: self._by_size(kind, rank=1) for kind in ("translate", "beam")}
         self._batched = self._by_size("translate", rank=2)
+        self._fewest_rows = min((rows for _, (rows, _) in self._batched), default=math.inf)
         self._lock = threading.Lock()  # an interpreter runs one call at a time
 
     def run(self, signature: str, **inputs: np.ndarray) -> dict[str, np.ndarray]:
@@ -53,28 +57,51 @@ class TfliteTranslator(Translator):
     def _translate_sentences(
         self, sentences: list[str], options: SearchOptions
     ) -> list[Translation]:
-        done = self._in_batches(sentences) if options.beam == 1 and len(sentences) > 1 else {}
-        return [done.get(i) or self._search(one, options, 1)[0] for i, one in enumerate(sentences)]
+        if options.beam > 1 or len(sentences) < self._fewest_rows:
+            return [self._search(sentence, options)[0] for sentence in sentences]
+        tokens = self._count_tokens(sentences)
+        done = self._in_batches(sentences, tokens)
+        return [
+            done.get(index) or self._search(sentence, options, tokens=tokens[index])[0]
+            for index, sentence in enumerate(sentences)
+        ]
 
-    def _in_batches(self, sentences: list[str]) -> dict[int, Translation]:
+    def _in_batches(self, sentences: list[str], tokens: list[int]) -> dict[int, Translation]:
         """The results, by index, of the sentences that the batched signatures can finish."""
+        lengths = [len(sentence.encode()) for sentence in sentences]
+        # A batch lasts as long as its longest translation, so like goes with like.
+        waiting = sorted(range(len(sentences)), key=lambda i: (tokens[i], lengths[i]))
         done: dict[int, Translation] = {}
-        # Only the file can count tokens, so the likeliest to fit go first, until too many do not.
-        waiting = sorted(range(len(sentences)), key=lambda index: _bulk(sentences[index]))
         for name, (rows, size) in self._batched:
-            fitting = [index for index in waiting if len(sentences[index].encode()) < size]
+            most = _most_tokens(name)
+            fitting = [i for i in waiting if tokens[i] <= most and lengths[i] < size]
             for start in range(0, len(fitting) - rows + 1, rows):
                 batch = fitting[start : start + rows]
                 text = np.stack([text_buffer(sentences[index], size) for index in batch])
                 results = zip(batch, _results(self.run(name, text=text)), strict=True)
-                finished = {index: result for index, result in results if result.finished}
-                done |= finished
-                if len(finished) < rows * _WORTHWHILE and name != self._batched[-1][0]:
-                    break
+                done |= {index: result for index, result in results if result.finished}
             waiting = [index for index in waiting if index not in done]
         return done
 
-    def _search(self, sentence: str, options: SearchOptions, n_best: int) -> list[Translation]:
+    def _count_tokens(self, sentences: list[str]) -> list[int]:
+        """With the end token; or 0, for a sentence that is too long for any batch."""
+        _, (_, size) = self._batched[-1]
+        split = [each.split() if len(each.encode()) < size else [] for each in sentences]
+        # No token spans a space, so each distinct word is tokenized once, and many at a time.
+        words, counts = sorted({word for each in split for word in each}), list[int]()
+        line_end = self._tokenize("\n")[1]  # after the space that starts every text
+        while some := words[len(counts) : len(counts) + _WORDS_A_CALL]:
+            ends = np.flatnonzero(self._tokenize("\n ".join(some) + "\n") == line_end)
+            counts += (np.diff(ends, prepend=-1) - 1).tolist()
+        count_of = dict(zip(words, counts, strict=True))
+        return [sum(count_of[word] for word in each) + bool(each) for each in split]
+
+    def _tokenize(self, text: str) -> np.ndarray:
+        return self.run("tokenize", text=text_buffer(text, *self._text_shape("tokenize")))["ids"]
+
+    def _search(
+        self, sentence: str, options: SearchOptions, n_best: int = 1, tokens: int = 0
+    ) -> list[Translation]:
         kind, knobs = "translate", {}
         if options.beam > 1:
             kind = "beam"
@@ -83,7 +110,7 @@ class TfliteTranslator(Translator):
             knobs["n_best"] = np.array([n_best], np.int32)
         length = len(sentence.encode())
         for name, (size,) in self._single[kind]:
-            if length < size or name == kind:
+            if name == kind or (length < size and tokens <= _most_tokens(name)):
                 outputs = self.run(name, text=text_buffer(sentence, size), **knobs)
                 results = [each for each in _results(outputs)[:n_best] if each.score > _NO_RESULT]
                 if all(result.finished for result in results):
@@ -117,18 +144,17 @@ def text_buffer(text: str, size: int) -> np.ndarray:
     return np.frombuffer(content, np.uint8).astype(np.int32)
 
 
-def _bulk(sentence: str) -> int:
-    """Grows with the number of tokens more closely than the length alone does."""
-    return len(sentence) + 4 * sentence.count(" ")
+@cache
+def _most_tokens(signature: str) -> int:
+    """Of a short or batched signature. A close fit is named after the tokens that it reads."""
+    suffix = signature.rpartition("_")[2]
+    return int(suffix) if suffix.isdigit() else SHORT_TOKENS
 
 
 def _results(outputs: dict[str, np.ndarray]) -> list[Translation]:
-    scores = outputs["score"].tolist()
-    content = outputs["translation"].astype(np.uint8).tobytes()
-    size = len(content) // len(scores)
+    scores, finished = outputs["score"].tolist(), outputs["finished"].tolist()
+    rows = outputs["translation"].astype(np.uint8).reshape(len(scores), -1)
     return [
-        Translation(
-            content[row * size : (row + 1) * size].rstrip(b"\0").decode(), score, bool(done)
-        )
-        for row, (score, done) in enumerate(zip(scores, outputs["finished"].tolist(), strict=True))
+        Translation(row.tobytes().rstrip(b"\0").decode(), score, bool(done))
+        for row, score, done in zip(rows, scores, finished, strict=True)
     ]

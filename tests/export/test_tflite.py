@@ -122,6 +122,15 @@ def test_every_signature_gives_the_same_answer(int8, pairs):
         assert (result.text, result.score) == (text, pytest.approx(score, abs=0.05))
 
 
+@given(st.lists(TEXTS.map(normalize), max_size=30))
+@example([f"{number} " + "1" * 90 for number in range(9)])  # each word nearly fills `tokenize`
+def test_sentences_are_sorted_into_batches_by_their_true_token_counts(int8, tokenizer, sentences):
+    expected = [
+        len(tokenizer.encode(each)) + 1 if 0 < len(each.encode()) < 96 else 0 for each in sentences
+    ]
+    assert int8._count_tokens(sentences) == expected
+
+
 def test_int8_translates_as_keras_does(int8, trained, pairs):
     sources = [source for source, _ in pairs[:100]]
     assert np.mean(np.equal(int8.translate(sources), trained.translate(sources))) >= 0.95
