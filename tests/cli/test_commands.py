@@ -43,6 +43,10 @@ def test_a_line_is_answered_before_the_next_and_a_closed_pipe_ends_quietly(int8_
         assert child.stderr.read() == b""
 
 
+def test_the_version_is_printed(command):
+    assert command("--version").stdout == f"kseq {kseq.__version__}\n"
+
+
 def test_json_beam_and_glossary(translate, tmp_path):
     (tmp_path / "terms.tsv").write_text("barca\tyacht\n")
     result = translate(
