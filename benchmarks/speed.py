@@ -17,6 +17,7 @@ from kseq.runtime.tflite import text_buffer
 from kseq.text.search_options import SearchOptions
 
 SINGLE_SENTENCES = 1000
+FILE_TURNS = 5
 PEER_BATCH = 64
 
 path = Path(sys.argv[1])
@@ -70,8 +71,11 @@ def whole_file() -> None:
     for source, translation in zip(sources, model.translate(sources), strict=True):
         by_length[len(tokens(translation))].append(tokens(source))
     total = sum(length * len(batch) for length, batch in by_length.items())
-    ours = total / seconds(model.translate, sources)
-    theirs = total / sum(seconds(peer_translates, b, length) for length, b in by_length.items())
+    our_times, their_times = [], []
+    for _ in range(FILE_TURNS):
+        our_times.append(seconds(model.translate, sources))
+        their_times.append(sum(seconds(peer_translates, b, n) for n, b in by_length.items()))
+    ours, theirs = (total / statistics.median(times) for times in (our_times, their_times))
     row("a whole file, batched", ours, theirs, "tokens/s", ours / theirs)
 
 
