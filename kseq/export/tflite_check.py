@@ -1,5 +1,7 @@
 """Running a fresh .tflite in LiteRT against the Keras model that it came from."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,25 +40,28 @@ def check_tflite(path: Path, model: Seq2Seq) -> TfliteReport:
     """Raise if the file does not run, or if its logits are far from Keras's."""
     sentences = [*synthetic_sentences(model.tokenizer, _SENTENCES - 1), "Però 안녕 🙂 42!"]
     ids = [model.tokenizer.encode(sentence) for sentence in sentences]
-    try:
+    with _as_broken_file():
         file = TfliteTranslator(path)
-        actual = np.concatenate(
-            [_stepped_logits(file, *each) for each in zip(sentences, ids, strict=True)]
+        steps = [_stepped_logits(file, *each) for each in zip(sentences, ids, strict=True)]
+    actual, expected = np.concatenate(steps), _forced_logits(model, ids)
+    distance = float(np.sqrt(np.mean((actual - expected) ** 2)) / expected.std())
+    if not distance <= _WORST_LOGIT_ERROR:
+        raise KseqError(
+            f"The exported file's logits are {distance:.0%} away from the Keras model's, so it was "
+            "not kept. Try --quantize float16 or none."
         )
-        expected = _forced_logits(model, ids)
-        distance = float(np.sqrt(np.mean((actual - expected) ** 2)) / expected.std())
-        if not distance <= _WORST_LOGIT_ERROR:
-            raise KseqError(
-                f"The exported file's logits are {distance:.0%} away from the Keras model's, so "
-                "it was not kept. Try --quantize float16 or none."
-            )
+    with _as_broken_file():
         _check_searches(file, model, [sentence.split()[0] for sentence in sentences])
-    except KseqError:
-        raise
-    except (RuntimeError, ValueError) as error:
-        raise KseqError(f"The exported file does not work, so it was not kept: {error}") from error
     agreement = float(np.mean(actual.argmax(axis=1) == expected.argmax(axis=1)))
     return TfliteReport(path.stat().st_size, agreement, distance)
+
+
+@contextmanager
+def _as_broken_file() -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, ValueError) as error:
+        raise KseqError(f"The exported file does not work, so it was not kept: {error}") from error
 
 
 def _check_searches(file: TfliteTranslator, model: Seq2Seq, words: list[str]) -> None:

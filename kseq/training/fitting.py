@@ -70,7 +70,7 @@ class Fitting(keras.Model):
 
     def _learn_shortlist(self, batches: Iterable[IdPairs]) -> None:
         """Call before training on `batches`."""
-        output_bias = self.decoder.get_layer("write").output_bias.numpy()
+        output_bias = self._decoding.graphs.writer.output_bias.numpy()
         earlier = self._shortlist
         if earlier is None and output_bias.any():  # trained before, on pairs that a list would miss
             return

@@ -48,7 +48,7 @@ class Schedules(keras.callbacks.Callback):
         if self._peak is not None:
             self.model.optimizer.learning_rate = self._peak * rate_share(self._share_done(batch))
         if self.model.config.scheduled_sampling != "none":
-            chance = self.model.decoder.get_layer("write").teacher_chance
+            chance = self.model._decoding.graphs.writer.teacher_chance
             chance.assign(teacher_chance(self.model.config, self._share_done(batch)))
 
     def on_train_batch_end(self, batch: int, logs: Any = None) -> None:

@@ -112,7 +112,7 @@ def _likeliest_links(
         pairs = source[rows].astype(np.int64) * vocabulary_size + target[rows, columns, None]
         keys.append(pairs[present])
         sizes.append(present.sum(axis=1))
-    distinct = np.unique(np.concatenate(keys))  # with `return_inverse`, thrice the memory
+    distinct = np.unique(np.concatenate(keys))  # `return_inverse` needs far more memory
     link = np.concatenate([np.searchsorted(distinct, keys.pop(0)) for _ in sizes])
     sources, targets = np.divmod(distinct, vocabulary_size)
     token = np.repeat(np.arange(sum(map(len, sizes))), np.concatenate(sizes))
