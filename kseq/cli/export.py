@@ -17,7 +17,7 @@ def export(
         Literal["tflite", "savedmodel"] | None, Option("--format", help="By default, both.")
     ] = None,
     quantize: Annotated[
-        Literal["int8", "float16", "none"], Option(help="How the .tflite stores weights.")
+        Literal["int8", "int4", "float16", "none"], Option(help="How the .tflite stores weights.")
     ] = "int8",
     beam: Annotated[int, Option(min=1, help="The width of the export's beam search.")] = 4,
     shortlist: Annotated[

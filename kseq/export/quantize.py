@@ -4,6 +4,7 @@ The converter's own quantizer stores a tied embedding twice, repeats every scale
 signature, and in float16 also rounds the tokenizer's scores and the search's constants.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +14,9 @@ from kseq.export.flatbuffer import PackedOnce
 from kseq.export.flatbuffer_edits import add_buffer, add_tensor, kind_of, opcode
 
 _Op, _Type = schema.BuiltinOperator, schema.TensorType
-# The versions that take int8 weights with a scale a row: runtime 2.17 or later.
-_INT8_VERSIONS = {_Op.FULLY_CONNECTED: 12, _Op.EMBEDDING_LOOKUP: 4}
+# The versions that take integer weights with a scale a row: runtime 2.17 or later.
+_VERSIONS = {_Op.FULLY_CONNECTED: 12, _Op.EMBEDDING_LOOKUP: 4, _Op.GATHER: 7}
+_INT4_RANGES = np.linspace(0.5, 1, 11, dtype=np.float32)  # shares of a row's peak
 
 
 class _Use(NamedTuple):
@@ -29,34 +31,68 @@ class _Use(NamedTuple):
         self.operator.inputs[self.port] = tensor
 
 
-def int8_rows(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A matrix as int8, and the scale of each row."""
-    scales = np.maximum(np.abs(weights).max(axis=1) / 127, 1e-12)
-    return np.round(weights / scales[:, None]).astype(np.int8), scales
+def integer_rows(weights: np.ndarray, bits: int) -> tuple[np.ndarray, np.ndarray]:
+    """A matrix as integers of 8 or 4 bits, held in int8, and the scale of each row."""
+    peaks = np.maximum(np.abs(weights).max(axis=1, keepdims=True), 1e-10)
+    if _stored_type(weights.shape, bits) == _Type.INT8:
+        return np.round(weights / (peaks / 127)).astype(np.int8), peaks[:, 0] / 127
+
+    def rounded(scales: np.ndarray) -> np.ndarray:
+        return np.clip(np.round(weights / scales), -8, 7)
+
+    # Sixteen levels are so few that it pays to clip a row's outliers.
+    trials = [peaks * share / 7 for share in _INT4_RANGES]
+    errors = [np.square(rounded(scales) * scales - weights).sum(axis=1) for scales in trials]
+    scales = peaks * _INT4_RANGES[np.argmin(errors, axis=0), None] / 7
+    return rounded(scales).astype(np.int8), scales[:, 0]
 
 
-def to_int8(model: Any, table_rows: int) -> None:
-    """Dynamic-range quantization: int8 weights with a scale a row, float activations."""
+def to_integers(model: Any, table_rows: int, bits: int) -> None:
+    """Dynamic-range quantization: integer weights with a scale a row, float activations."""
     for weights, uses in _weights(model, table_rows):
-        rows, scales = int8_rows(weights)
+        rows, scales = integer_rows(weights, bits)
         buffer = add_buffer(model, rows)
         quantization = _quantization(scales)
         for use in uses:
             use.read_from(add_tensor(use.graph, weights.shape, _Type.INT8, buffer, quantization))
             operator, kind = use.operator, kind_of(model, use.operator)
-            if kind == _Op.GATHER:  # this op reads the same int8 table and gives floats
+            if kind == _Op.GATHER:  # this op reads the same integer table and gives floats
                 kind, operator.inputs = _Op.EMBEDDING_LOOKUP, operator.inputs[::-1]
                 operator.builtinOptionsType, operator.builtinOptions = 0, None
             else:
                 operator.builtinOptions.asymmetricQuantizeInputs = True
-            operator.opcodeIndex = _int8_opcode(model, kind)
+            operator.opcodeIndex = _integer_opcode(model, kind)
     unscaled = _quantization(np.ones(1))
     for graph in model.subgraphs:
-        _multiply_in_int8(model, graph, unscaled)
+        _multiply_in_integers(model, graph, unscaled)
+    _pack_nibbles(model, bits)
 
 
-def _multiply_in_int8(model: Any, graph: Any, unscaled: PackedOnce) -> None:
-    """Give a shortlist's int8 rows to their product as they are, which TensorFlow cannot say."""
+def _pack_nibbles(model: Any, bits: int) -> None:
+    """Every int8 tensor holds rows of weights: those of 4 bits go two to a byte."""
+    packed: dict[int, int] = {}
+    for graph in model.subgraphs:
+        for tensor in graph.tensors:
+            if tensor.type != _Type.INT8 or _stored_type(tensor.shape, bits) == _Type.INT8:
+                continue
+            tensor.type = _Type.INT4
+            if tensor.buffer and tensor.buffer not in packed:
+                values = model.buffers[tensor.buffer].data
+                packed[tensor.buffer] = add_buffer(model, values[::2] & 15 | values[1::2] << 4)
+            tensor.buffer = packed.get(tensor.buffer, 0)
+        for operator in graph.operators:
+            is_gather = kind_of(model, operator) == _Op.GATHER
+            if is_gather and graph.tensors[operator.inputs[0]].type == _Type.INT4:
+                operator.opcodeIndex = _integer_opcode(model, _Op.GATHER)
+
+
+def _stored_type(shape: Sequence[int], bits: int) -> int:
+    """Runtimes need each row of an int4 matrix to be whole bytes."""
+    return _Type.INT4 if bits == 4 and shape[-1] % 2 == 0 else _Type.INT8
+
+
+def _multiply_in_integers(model: Any, graph: Any, unscaled: PackedOnce) -> None:
+    """Give a shortlist's integer rows to their product as they are, which TensorFlow cannot say."""
     casts = {
         operator.outputs[0]: operator
         for operator in graph.operators or []
@@ -68,7 +104,7 @@ def _multiply_in_int8(model: Any, graph: Any, unscaled: PackedOnce) -> None:
         if is_product and (cast := casts.get(operator.inputs[1])):
             graph.tensors[cast.inputs[0]].quantization = unscaled
             operator.inputs = [operator.inputs[0], cast.inputs[0], -1]
-            operator.opcodeIndex = _int8_opcode(model, _Op.FULLY_CONNECTED)
+            operator.opcodeIndex = _integer_opcode(model, _Op.FULLY_CONNECTED)
             operator.builtinOptionsType = schema.BuiltinOptions.FullyConnectedOptions
             # Inputs are rounded symmetrically: the other way caches sums of rows that change.
             operator.builtinOptions = schema.FullyConnectedOptionsT()
@@ -110,5 +146,5 @@ def _quantization(scales: np.ndarray) -> PackedOnce:
     return PackedOnce(table)
 
 
-def _int8_opcode(model: Any, kind: int) -> int:
-    return opcode(model, kind, _INT8_VERSIONS[kind])
+def _integer_opcode(model: Any, kind: int) -> int:
+    return opcode(model, kind, _VERSIONS[kind])

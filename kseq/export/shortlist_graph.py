@@ -4,7 +4,7 @@ import numpy as np
 import tensorflow as tf
 
 from kseq.decoding import Choices, Decoding
-from kseq.export.quantize import int8_rows
+from kseq.export.quantize import integer_rows
 from kseq.text.vocabulary import MAX_TOKENS, PAD
 from kseq.training.shortlist import Shortlist
 
@@ -12,15 +12,17 @@ _ABSENT = -1e4  # the logit of a place that is empty, or holds a token that anot
 
 
 class ShortlistGraph:
-    """With `int8`, rows are picked from the table that the quantizer will make, and stay int8."""
+    """With `bits`, rows are picked from the integer table that the quantizer will make."""
 
-    def __init__(self, decoding: Decoding, shortlist: Shortlist, int8: bool) -> None:
+    def __init__(self, decoding: Decoding, shortlist: Shortlist, bits: int | None = None) -> None:
         every_token = np.arange(len(shortlist.linked), dtype=np.int32)
         rows, biases = map(np.asarray, decoding.graphs.writer.output_rows(every_token))
         banned = decoding.banned > 0
         self._common = shortlist.common[~banned[shortlist.common]]
         self._common_rows, self._common_biases = rows[self._common], biases[self._common]
-        self._rows, self._scales = int8_rows(rows) if int8 else (rows, np.ones_like(biases))
+        self._rows, self._scales = (
+            integer_rows(rows, bits) if bits else (rows, np.ones_like(biases))
+        )
         self._biases = biases
         linked = np.column_stack([every_token, shortlist.linked])
         linked[banned[linked] | np.isin(linked, self._common)] = PAD

@@ -1,28 +1,35 @@
 """Export to one .tflite that takes text and gives text."""
 
 import tempfile
-from typing import Literal
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal
 
 import tensorflow as tf
 
 from kseq.errors import KseqError
 from kseq.export import flatbuffer
 from kseq.export.common import exportable, metadata, save_graph
-from kseq.export.quantize import to_float16, to_int8
+from kseq.export.quantize import to_float16, to_integers
 from kseq.export.shortlist_graph import ShortlistGraph
 from kseq.export.tflite_check import TfliteReport, check_tflite
 from kseq.export.tflite_signatures import signatures
 from kseq.files import PathLike, atomic_path, refuse_overwrite
 from kseq.seq2seq import Seq2Seq
 
-_QUANTIZERS = {"int8": to_int8, "float16": to_float16, "none": lambda model, table_rows: None}
+_BITS = {"int8": 8, "int4": 4}
+_QUANTIZERS: dict[str, Callable[[Any, int], None]] = {
+    **{name: partial(to_integers, bits=bits) for name, bits in _BITS.items()},
+    "float16": to_float16,
+    "none": lambda model, table_rows: None,
+}
 
 
 def export_tflite(
     model: Seq2Seq,
     path: PathLike,
     *,
-    quantize: Literal["int8", "float16", "none"] = "int8",
+    quantize: Literal["int8", "int4", "float16", "none"] = "int8",
     beam: int = 4,
     fast: bool = True,
     shortlist: bool = True,
@@ -35,12 +42,13 @@ def export_tflite(
     `shortlist=False` has a quantized file search the whole vocabulary, as an exact one does.
     """
     if quantize not in _QUANTIZERS:
-        raise KseqError(f"quantize={quantize!r} is not valid: use 'int8', 'float16' or 'none'.")
+        choices = "'int8', 'int4', 'float16' or 'none'"
+        raise KseqError(f"quantize={quantize!r} is not valid: use {choices}.")
     refuse_overwrite(path, overwrite)
     model = exportable(model, beam)
     shortlister = None
     if shortlist and quantize != "none" and model._shortlist is not None:
-        shortlister = ShortlistGraph(model._decoding, model._shortlist, int8=quantize == "int8")
+        shortlister = ShortlistGraph(model._decoding, model._shortlist, _BITS.get(quantize))
     with atomic_path(path) as scratch:
         converted = flatbuffer.unpack(_convert(model, beam, fast, shortlister))
         _QUANTIZERS[quantize](converted, model.tokenizer.vocabulary_size)

@@ -18,7 +18,8 @@ from kseq.seq2seq import Seq2Seq
 from kseq.text.vocabulary import END, MAX_SOURCE_BYTES, START
 
 _SENTENCES = 8
-_WORST_LOGIT_ERROR = 0.25  # int8 gives about a tenth of this, and a wrong graph about 1
+# A wrong graph gives about 1. int8 gives about 0.02, and int4 about 0.2.
+_WORST_LOGIT_ERROR, _WORST_INT4_ERROR = 0.25, 0.5
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,14 @@ def check_tflite(path: Path, model: Seq2Seq) -> TfliteReport:
         steps = [_stepped_logits(file, *each) for each in zip(sentences, ids, strict=True)]
     actual, expected = np.concatenate(steps), _forced_logits(model, ids)
     distance = float(np.sqrt(np.mean((actual - expected) ** 2)) / expected.std())
-    if not distance <= _WORST_LOGIT_ERROR:
+    worst = _WORST_INT4_ERROR if file.metadata["quantize"] == "int4" else _WORST_LOGIT_ERROR
+    if not distance <= worst:
         raise KseqError(
             f"The exported file's logits are {distance:.0%} away from the Keras model's, so it was "
             "not kept. Try --quantize float16 or none."
         )
     with _as_broken_file():
-        _check_searches(file, model, [sentence.split()[0] for sentence in sentences])
+        _check_searches(file, model, [sentence.split()[0] for sentence in sentences], distance)
     agreement = float(np.mean(actual.argmax(axis=1) == expected.argmax(axis=1)))
     return TfliteReport(path.stat().st_size, agreement, distance)
 
@@ -64,7 +66,9 @@ def _as_broken_file() -> Iterator[None]:
         raise KseqError(f"The exported file does not work, so it was not kept: {error}") from error
 
 
-def _check_searches(file: TfliteTranslator, model: Seq2Seq, words: list[str]) -> None:
+def _check_searches(
+    file: TfliteTranslator, model: Seq2Seq, words: list[str], logit_error: float
+) -> None:
     """Run every signature that searches, on sources short enough for the smallest."""
     expected = _greedy_scores(model, words, file.metadata["shortlist"])
     for name, ports in file.metadata["signatures"].items():
@@ -78,7 +82,7 @@ def _check_searches(file: TfliteTranslator, model: Seq2Seq, words: list[str]) ->
         else:
             scores = np.array([file.run(name, **knobs | {"text": t})["score"][0] for t in texts])
         # Rounding can send a search down another path, but not nearly all of them.
-        alike = np.isclose(scores, expected, rtol=0.05, atol=0.1).sum() >= 2
+        alike = np.isclose(scores, expected, rtol=max(0.05, logit_error), atol=0.1).sum() >= 2
         if not np.isfinite(scores).all() or not (alike or name.startswith("beam")):
             raise RuntimeError(f"its {name} signature searches unlike Keras")
 
@@ -87,7 +91,7 @@ def _greedy_scores(model: Seq2Seq, sentences: list[str], listed: bool) -> np.nda
     source = tf.constant(padded([[*model.tokenizer.encode(each), END] for each in sentences]))
     choices = None
     if listed and model._shortlist is not None:
-        choices = ShortlistGraph(model._decoding, model._shortlist, int8=False)(source)
+        choices = ShortlistGraph(model._decoding, model._shortlist)(source)
     return greedy(model._decoding.space(source, choices=choices)).score.numpy()[:, 0]
 
 

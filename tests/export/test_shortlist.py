@@ -37,7 +37,7 @@ def test_the_graph_scores_each_listed_token_once_as_the_model_does(model, length
     source = np.array(
         [[*(words * 128)[:length], END], [words[0], END] + [0] * (length - 1)], np.int32
     )
-    choices = ShortlistGraph(model._decoding, model._shortlist, int8=False)(tf.constant(source))
+    choices = ShortlistGraph(model._decoding, model._shortlist)(tf.constant(source))
     features = tf.random.stateless_normal((2, 1, 16), (0, 0))
     expected = model._decoding.graphs.writer._logits(features).numpy()
     vocabulary = np.tile(np.arange(model.tokenizer.vocabulary_size), (2, 1))
@@ -50,7 +50,12 @@ def test_the_graph_scores_each_listed_token_once_as_the_model_does(model, length
 
 @pytest.mark.parametrize(
     ("options", "listed"),
-    [({"quantize": "float16"}, True), ({"quantize": "none"}, False), ({"shortlist": False}, False)],
+    [
+        ({"quantize": "float16"}, True),
+        ({"quantize": "int4"}, True),
+        ({"quantize": "none"}, False),
+        ({"shortlist": False}, False),
+    ],
 )
 def test_a_quantized_file_uses_the_list_unless_told_not_to(model, tmp_path, options, listed):
     kseq.export_tflite(model, tmp_path / "model.tflite", beam=1, fast=False, **options)
@@ -88,9 +93,9 @@ def test_other_ways_of_training_drop_the_list_and_float_labels_keep_it(model):
 
 
 def test_a_file_whose_list_is_scored_wrongly_is_not_kept(model, tmp_path, monkeypatch):
-    def overscaled(rows):
+    def overscaled(rows, bits):
         return np.sign(rows).astype(np.int8), np.full(len(rows), 9, np.float32)
 
-    monkeypatch.setattr("kseq.export.shortlist_graph.int8_rows", overscaled)
+    monkeypatch.setattr("kseq.export.shortlist_graph.integer_rows", overscaled)
     with pytest.raises(kseq.KseqError, match="its translate signature searches unlike Keras"):
         kseq.export_tflite(model, tmp_path / "model.tflite", beam=1, fast=False)

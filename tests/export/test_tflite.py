@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import kseq
 from kseq.export import tflite
+from kseq.export.quantize import integer_rows
 from kseq.runtime.tflite import text_buffer
 from kseq.text.normalize import PLACEHOLDERS, normalize
 from kseq.text.search_options import SearchOptions
@@ -150,10 +151,33 @@ def test_a_float_file_equals_keras(export, trained, pairs, tmp_path):
 
 
 def test_quantizing_saves_bytes_on_each_weight(export, trained):
-    reports = {kind: export(kind, quantize=kind) for kind in ("none", "float16", "int8")}
+    reports = {kind: export(kind, quantize=kind) for kind in ("none", "float16", "int8", "int4")}
     assert reports["float16"].logit_error < 0.002
     assert reports["none"].size - reports["float16"].size > 1.7 * trained.count_params()
     assert reports["none"].size - reports["int8"].size > 2.5 * trained.count_params()
+    assert reports["int8"].size - reports["int4"].size > 0.45 * trained.count_params()
+
+
+def test_int4_translates_nearly_as_keras_does(export, trained, pairs, tmp_path):
+    assert 0.03 < export("int4.tflite", quantize="int4").logit_error < 0.25
+    sources = [source for source, _ in pairs[:100]]
+    both = (model.translate(sources) for model in (kseq.load(tmp_path / "int4.tflite"), trained))
+    assert np.mean(np.equal(*both)) >= 0.85
+
+
+def test_int4_keeps_rows_of_odd_length_in_int8(tiny, tmp_path):
+    path = tmp_path / "odd.tflite"
+    kseq.export_tflite(tiny(embedding_width=15), path, quantize="int4", beam=1, fast=False)
+    graphs = schema.ModelT.InitFromPackedBuf(path.read_bytes()).subgraphs
+    stored = {(t.shape[1] % 2, t.type) for g in graphs for t in g.tensors if t.quantization}
+    assert stored == {(0, schema.TensorType.INT4), (1, schema.TensorType.INT8)}
+
+
+def test_int4_clips_an_outlier_to_keep_the_rest_of_its_row():
+    weights = np.random.default_rng(0).normal(size=(20, 512)).astype(np.float32)
+    weights[:, 0] = 7
+    rows, scales = integer_rows(weights, bits=4)
+    assert np.std(rows * scales[:, None] - weights) < 0.8 * np.std(np.round(weights) - weights)
 
 
 def test_a_broken_export_fails_and_leaves_the_old_file(export, monkeypatch, tmp_path):
