@@ -26,7 +26,12 @@ def weights():
 
 @pytest.fixture(scope="module")
 def sources():
-    return [source for source, _ in [*kseq.phrasebook(200), *kseq.phrasebook(60, clauses=4)]]
+    pairs = [
+        *kseq.phrasebook(200),
+        *kseq.phrasebook(100, clauses=2),
+        *kseq.phrasebook(60, clauses=4),
+    ]
+    return [source for source, _ in pairs] + [" ".join([QUESTION] * 14)]
 
 
 def test_the_commands_use_it_by_default(command, tmp_path):

@@ -41,11 +41,11 @@ def drop_loop_counters(model: Any) -> None:
             body = model.subgraphs[loop.builtinOptions.bodySubgraphIndex]
             condition = model.subgraphs[loop.builtinOptions.condSubgraphIndex]
             counter, counted = body.inputs[0], body.outputs[0]
-            adds = [each for each in body.operators if counter in each.inputs]
-            only_counts = [list(each.outputs) for each in adds] == [[counted]]
+            users = [each for each in body.operators if {counter, counted} & {*each.inputs}]
+            only_counts = [list(each.outputs) for each in users] == [[counted]]
             copies = ((graph, loop.outputs[0]), (condition, condition.inputs[0]))
             if only_counts and not any(index in tensors_read(one) for one, index in copies):
-                body.operators.remove(adds[0])
+                body.operators.remove(users[0])
                 body.outputs = [counter, *body.outputs[1:]]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,12 @@ import tensorflow as tf
 from kseq.errors import KseqError
 from kseq.export.common import synthetic_sentences
 from kseq.export.shortlist_graph import ShortlistGraph
+from kseq.export.tflite_signatures import greedy_search
 from kseq.inference import padded
-from kseq.runtime.tflite import TfliteTranslator, text_buffer
-from kseq.search.greedy import greedy
+from kseq.runtime.tflite import TfliteTranslator, most_tokens, text_buffer
+from kseq.search.space import SearchSpace
 from kseq.seq2seq import Seq2Seq
-from kseq.text.vocabulary import END, MAX_SOURCE_BYTES, START
+from kseq.text.vocabulary import END, MAX_SOURCE_BYTES, SHORT_TOKENS, START
 
 _SENTENCES = 8
 # A wrong graph gives about 1. int8 gives about 0.02, and int4 about 0.2.
@@ -50,7 +52,7 @@ def check_tflite(path: Path, model: Seq2Seq) -> TfliteReport:
     if not distance <= worst:
         raise KseqError(
             f"The exported file's logits are {distance:.0%} away from the Keras model's, so it was "
-            "not kept. Try --quantize float16 or none."
+            "not kept. Try --quantize with more bits: int8, float16 or none."
         )
     with _as_broken_file():
         _check_searches(file, model, [sentence.split()[0] for sentence in sentences], distance)
@@ -70,29 +72,42 @@ def _check_searches(
     file: TfliteTranslator, model: Seq2Seq, words: list[str], logit_error: float
 ) -> None:
     """Run every signature that searches, on sources short enough for the smallest."""
-    expected = _greedy_scores(model, words, file.metadata["shortlist"])
+    space = _search_space(model, words, file.metadata["shortlist"])
+    expected_for = cache(partial(greedy_search, space))
     for name, ports in file.metadata["signatures"].items():
         if "score" not in ports["outputs"]:
             continue
-        *batch, size = ports["inputs"]["text"]["shape"]
-        texts = [text_buffer(word, size) for word in words]
-        knobs = {key: np.ones(1, port["type"]) for key, port in ports["inputs"].items()}
-        if batch:
-            scores = file.run(name, text=np.resize(texts, (*batch, size)))["score"][: len(words)]
-        else:
-            scores = np.array([file.run(name, **knobs | {"text": t})["score"][0] for t in texts])
+        scores, finished = _first_results(file, name, words)
+        if not np.isfinite(scores).all():
+            raise RuntimeError(f"its {name} signature gives scores that are not finite")
+        if name.startswith("beam"):
+            continue
+        expected = expected_for(min(most_tokens(name), SHORT_TOKENS))
+        alike = np.isclose(scores, expected.score[:, 0], rtol=max(0.05, logit_error), atol=0.1)
         # Rounding can send a search down another path, but not nearly all of them.
-        alike = np.isclose(scores, expected, rtol=max(0.05, logit_error), atol=0.1).sum() >= 2
-        if not np.isfinite(scores).all() or not (alike or name.startswith("beam")):
+        if (alike & (finished == expected.finished.numpy()[:, 0])).sum() < 2:
             raise RuntimeError(f"its {name} signature searches unlike Keras")
 
 
-def _greedy_scores(model: Seq2Seq, sentences: list[str], listed: bool) -> np.ndarray:
+def _first_results(file: TfliteTranslator, name: str, words: list[str]) -> list[np.ndarray]:
+    """Each word's score, and whether it finished."""
+    ports = file.metadata["signatures"][name]["inputs"]
+    *batch, size = ports["text"]["shape"]
+    texts = [text_buffer(word, size) for word in words]
+    if batch:
+        outputs = file.run(name, text=np.resize(texts, (*batch, size)))
+        return [outputs[key][: len(words)] for key in ("score", "finished")]
+    knobs = {key: np.ones(1, port["type"]) for key, port in ports.items()}
+    calls = [file.run(name, **knobs | {"text": text}) for text in texts]
+    return [np.array([outputs[key][0] for outputs in calls]) for key in ("score", "finished")]
+
+
+def _search_space(model: Seq2Seq, sentences: list[str], listed: bool) -> SearchSpace:
     source = tf.constant(padded([[*model.tokenizer.encode(each), END] for each in sentences]))
     choices = None
     if listed and model._shortlist is not None:
         choices = ShortlistGraph(model._decoding, model._shortlist)(source)
-    return greedy(model._decoding.space(source, choices=choices)).score.numpy()[:, 0]
+    return model._decoding.space(source, choices=choices)
 
 
 def _stepped_logits(file: TfliteTranslator, sentence: str, ids: list[int]) -> np.ndarray:

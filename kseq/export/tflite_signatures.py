@@ -1,6 +1,5 @@
 """The signatures of a .tflite, as TensorFlow functions with static shapes."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import tensorflow as tf
@@ -12,7 +11,7 @@ from kseq.export.rows import with_end
 from kseq.export.shortlist_graph import ShortlistGraph
 from kseq.export.tokenizer_graph import TokenizerGraph
 from kseq.search.greedy import greedy, hasty_greedy
-from kseq.search.space import Hypotheses
+from kseq.search.space import Hypotheses, SearchSpace
 from kseq.seq2seq import Seq2Seq
 from kseq.text.vocabulary import MAX_SOURCE_BYTES, MAX_TARGET_BYTES, MAX_TOKENS, SHORT_TOKENS
 
@@ -73,6 +72,13 @@ def signatures(
     return table
 
 
+def greedy_search(space: SearchSpace, source_tokens: int) -> Hypotheses:
+    """What a signature that reads so many tokens runs. A brief translation seldom loops."""
+    if source_tokens < SHORT_TOKENS:
+        return hasty_greedy(space, max_length=2 * source_tokens + 4)
+    return greedy(space)
+
+
 class _Parts:
     def __init__(self, model: Seq2Seq, shortlist: ShortlistGraph | None) -> None:
         self._decoding = model._decoding
@@ -83,11 +89,7 @@ class _Parts:
     def translate(self, size: _Size, text: tf.Tensor) -> Tensors:
         source, whole = self._source(size, tf.reshape(text, (-1, size.source_bytes)))
         space = self._decoding.space(source, choices=self._choices(source))
-        if size.source_tokens < SHORT_TOKENS:  # so brief that a translation seldom loops
-            found = hasty_greedy(replace(space, max_length=2 * size.source_tokens + 4))
-        else:
-            found = greedy(space)
-        result = self._spell(size, found, whole)
+        result = self._spell(size, greedy_search(space, size.source_tokens), whole)
         return result | {"translation": tf.reshape(result["translation"], (*text.shape[:-1], -1))}
 
     def beam(self, size: _Size, width: int, text: tf.Tensor, **knobs: tf.Tensor) -> Tensors:

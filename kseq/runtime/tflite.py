@@ -15,7 +15,7 @@ from kseq.text.normalize import normalize
 from kseq.text.search_options import SearchOptions
 from kseq.text.translation import Translation
 from kseq.text.translator import Translator
-from kseq.text.vocabulary import SHORT_TOKENS
+from kseq.text.vocabulary import MAX_TOKENS, SHORT_TOKENS
 
 _NO_RESULT = -1e8  # a beam's unfilled places score less
 _WORDS_A_CALL = 64  # enough to fill `tokenize`; those that overflow it go again
@@ -73,7 +73,7 @@ class TfliteTranslator(Translator):
         waiting = sorted(range(len(sentences)), key=lambda i: (tokens[i], lengths[i]))
         done: dict[int, Translation] = {}
         for name, (rows, size) in self._batched:
-            most = _most_tokens(name)
+            most = most_tokens(name)
             fitting = [i for i in waiting if tokens[i] <= most and lengths[i] < size]
             for start in range(0, len(fitting) - rows + 1, rows):
                 batch = fitting[start : start + rows]
@@ -110,7 +110,7 @@ class TfliteTranslator(Translator):
             knobs["n_best"] = np.array([n_best], np.int32)
         length = len(sentence.encode())
         for name, (size,) in self._single[kind]:
-            if name == kind or (length < size and tokens <= _most_tokens(name)):
+            if name == kind or (length < size and tokens <= most_tokens(name)):
                 outputs = self.run(name, text=text_buffer(sentence, size), **knobs)
                 results = [each for each in _results(outputs)[:n_best] if each.score > _NO_RESULT]
                 if all(result.finished for result in results):
@@ -145,8 +145,10 @@ def text_buffer(text: str, size: int) -> np.ndarray:
 
 
 @cache
-def _most_tokens(signature: str) -> int:
-    """Of a short or batched signature. A close fit is named after the tokens that it reads."""
+def most_tokens(signature: str) -> int:
+    """How many a signature that searches can read. A close fit is named after the number."""
+    if "_" not in signature:
+        return MAX_TOKENS
     suffix = signature.rpartition("_")[2]
     return int(suffix) if suffix.isdigit() else SHORT_TOKENS
 

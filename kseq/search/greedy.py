@@ -1,6 +1,7 @@
 """Searches that keep one hypothesis: greedy, and sampling."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import tensorflow as tf
@@ -14,8 +15,9 @@ def greedy(space: SearchSpace) -> Hypotheses:
     return _one_path(space, 1, lambda scores, _: scores)
 
 
-def hasty_greedy(space: SearchSpace) -> Hypotheses:
-    """`greedy` in fewer ops: a result that it might have refused comes back unfinished."""
+def hasty_greedy(space: SearchSpace, max_length: int) -> Hypotheses:
+    """`greedy` in fewer ops. A result that it might refuse, or a longer one, is left unfinished."""
+    space = replace(space, max_length=max_length)
 
     def advance(
         time: tf.Tensor, history: tf.Tensor, score: tf.Tensor, live: tf.Tensor, state: Any
@@ -27,9 +29,7 @@ def hasty_greedy(space: SearchSpace) -> Hypotheses:
 
     limits = space.limits[:, None]  # [B, 1]
     time, history, score, live, _ = tf.while_loop(
-        lambda time, _history, _score, live, _state: (
-            tf.reduce_any(live) & (time < space.max_length)
-        ),
+        lambda time, _history, _score, live, _state: tf.reduce_any(live) & (time < max_length),
         advance,
         (0, space.empty_history(1), tf.zeros_like(limits, tf.float32), limits > 0, space.state),
     )

@@ -42,7 +42,7 @@ class SearchSpace:
     state: Any  # any structure of tensors [B, 1, W]
     memory: Any  # any structure of tensors [B, ...] that no step changes
     limits: tf.Tensor  # [B], the most tokens that each result may have; 0 for a blank source
-    max_length: int  # no limit is greater
+    max_length: int  # no result is longer
     banned: np.ndarray  # [V], 1.0 for a token that is never chosen
     space_id: int = START  # a token that is only a space: no result ends right after it
     prefix: tf.Tensor | None = None  # [B, max_length], tokens to force, then padding

@@ -7,7 +7,9 @@ import pytest
 import tensorflow as tf
 
 import kseq
+from kseq.export import tflite_signatures
 from kseq.export.shortlist_graph import ShortlistGraph
+from kseq.runtime.tflite import _results, text_buffer
 from kseq.text.search_options import SearchOptions
 from kseq.text.vocabulary import END, MAX_TOKENS
 
@@ -64,6 +66,18 @@ def test_a_quantized_file_uses_the_list_unless_told_not_to(model, tmp_path, opti
     assert file.metadata["shortlist"] == listed
     # A barely trained model spreads its bets, so fewer rivals make each token far likelier.
     assert (ours.score > 0.9 * exact.score) == listed
+
+
+def test_a_model_that_rambles_still_exports_with_close_fits(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(tflite_signatures, "_CLOSE_FITS_FROM", 0)
+    monkeypatch.setattr(tflite_signatures, "_CLOSE_GREEDY_FITS", ())
+    monkeypatch.setattr(tflite_signatures, "_CLOSE_BATCH_FITS", tflite_signatures._CLOSE_FITS[:1])
+    kseq.export_tflite(model, tmp_path / "model.tflite", beam=1)
+    file, words = kseq.load(tmp_path / "model.tflite"), WORDS[0][:16]
+    assert not file.run("translate_8", text=text_buffer(words[0], 32))["finished"]
+    full = [_results(file.run("translate", text=text_buffer(word, 512)))[0] for word in words]
+    routed = file._translate_sentences(words, SearchOptions())
+    assert np.mean([a.text == b.text for a, b in zip(routed, full, strict=True)]) > 0.8
 
 
 def test_a_trained_model_without_a_list_gets_none_from_its_next_pairs(model):

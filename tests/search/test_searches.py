@@ -119,7 +119,7 @@ def test_what_hasty_greedy_finishes_is_what_greedy_finds():
     finished = []
     for seed in range(30):
         space = scripted(random_table(seed, 14), limits=(14, 3, 0), space_id=C)
-        hasty, careful = hasty_greedy(space), greedy(space)
+        hasty, careful = hasty_greedy(space, 14), greedy(space)
         rows = hasty.finished.numpy()
         np.testing.assert_array_equal(hasty.ids[rows], careful.ids[rows])
         np.testing.assert_allclose(hasty.score[rows], careful.score[rows], atol=1e-5)
@@ -136,7 +136,7 @@ def test_hasty_greedy_finishes_just_the_loops_that_greedy_allows(loop):
         table = np.zeros((20, 7, 7))
         for time, token in enumerate([*(loop * 12)[:length], END]):
             table[time, :, token] = 9
-        assert bool(hasty_greedy(scripted(table, (20,))).finished) == (length == allowed)
+        assert bool(hasty_greedy(scripted(table, (20,)), 20).finished) == (length == allowed)
 
 
 def test_a_prefix_is_forced_and_counts_in_the_score(search):
@@ -173,7 +173,8 @@ def test_a_listed_search_gives_the_listed_tokens(search):
     table = table_of({START: {A: 1}})
     table[1:, :, END] = 9
     listed = tf.constant([[0, 1, END, 3, C, B, A]])
-    assert paths(search(scripted(table, listed=listed)))[0] == [C, END]
+    for each in (search, lambda space: hasty_greedy(space, 4)):
+        assert paths(each(scripted(table, listed=listed)))[0] == [C, END]
 
 
 @pytest.mark.parametrize("size", [2000, 2013])
