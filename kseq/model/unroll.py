@@ -33,11 +33,12 @@ def unroll(
 def _unroll_into_buffers(step: Step, inputs: Tensor, state: State, steps: Tensor | None) -> State:
     """Unlike `scan`, this keeps static shapes static and skips the padding of a fixed buffer."""
     length = inputs.shape[1]
+    positions = ops.reshape(ops.arange(length, dtype="int32"), (-1, 1, 1))
     history = [ops.zeros((length, *ops.shape(tensor)), tensor.dtype) for tensor in state]
 
     def advance(index: Tensor, state: State, history: State) -> tuple[Tensor, State, State]:
         state = step(tf.gather(inputs, index, axis=1), state)
-        slot = ops.reshape(tf.one_hot(index, length, dtype=state[0].dtype), (length, 1, 1))
+        slot = ops.cast(positions == index, state[0].dtype)
         history = [old + slot * new for old, new in zip(history, state, strict=True)]
         return index + 1, state, history
 
