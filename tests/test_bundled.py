@@ -66,7 +66,8 @@ def test_every_size_of_signature_is_used_and_gives_the_full_ones_answer(sources,
     monkeypatch.setattr(file, "run", lambda name, **inputs: used.add(name) or run(name, **inputs))
     results = file._translate_sentences(sources, SearchOptions())
     results += [file._translate_sentences([one], SearchOptions())[0] for one in sources]
-    assert used >= {name for name in file.metadata["signatures"] if name.startswith("translate")}
+    searches = {name for name in file.metadata["signatures"] if name.startswith("translate")}
+    assert used == {"tokenize", *searches}
     file._single["translate"] = file._single["translate"][-1:]
     full = [file._translate_sentences([one], SearchOptions())[0] for one in sources] * 2
     assert np.mean([a.text == b.text for a, b in zip(results, full, strict=True)]) > 0.98
