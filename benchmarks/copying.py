@@ -5,7 +5,6 @@ import re
 import sys
 
 import kseq
-from kseq.text.search_options import SearchOptions
 
 # Synthetic cases. None of the names is in the Tatoeba training pairs.
 CASES = {
@@ -24,7 +23,7 @@ CASES = {
 model = kseq.load(sys.argv[1])
 for kind, (words, frames) in CASES.items():
     cases = list(itertools.product(words.split(), frames.split("|")))
-    results = model._translate_sentences([f.format(word) for word, f in cases], SearchOptions())
+    results = model.translate_sentences([f.format(word) for word, f in cases])
     copied = sum(
         len(re.findall(rf"\b{re.escape(word)}\b", result.text)) == 1
         for (word, _), result in zip(cases, results, strict=True)

@@ -7,8 +7,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import tensorflow as tf
+
 import kseq
-from kseq.text.search_options import SearchOptions
 
 CALLS, CALLERS = 10_000, 8
 
@@ -17,8 +18,8 @@ sources = [source for source, _ in kseq.read_corpus(sys.argv[3], clean=False)]
 
 
 def call(rows: list[str]) -> list[str]:
-    outputs = served._run("serving_default", ("translation",), text=rows)
-    return [text.decode() for text in outputs["translation"]]
+    outputs = served.signatures["serving_default"](text=tf.constant(rows))
+    return [text.decode() for text in outputs["translation"].numpy()]
 
 
 def timed(rows: list[str]) -> float:
@@ -33,7 +34,7 @@ def resident_megabytes() -> float:
 
 print(f"{model.count_params():,} parameters")
 for beam in (1, served.metadata["beam"]):
-    both = (each._translate_sentences(sources, SearchOptions(beam)) for each in (model, served))
+    both = (each.translate_sentences(sources, beam=beam) for each in (model, served))
     same = sum(ours.text == theirs.text for ours, theirs in zip(*both, strict=True))
     print(f"Beam {beam}: {same:,} of {len(sources):,} translations equal the Keras model's.")
 

@@ -13,8 +13,8 @@ from ai_edge_litert.schema_py_generated import ModelT
 from peer import build_peer
 
 import kseq
+from kseq.core.search_options import SearchOptions
 from kseq.runtime.tflite import text_buffer
-from kseq.text.search_options import SearchOptions
 
 SINGLE_SENTENCES = 1000
 FILE_TURNS = 5
@@ -109,15 +109,14 @@ def command() -> None:
 def growth() -> None:
     """The bare model, on the first words of runs of sentences."""
     print("\n| source tokens | target tokens, median | time, median |\n|---|---|---|")
-    options = SearchOptions()
     for count in (8, 16, 32, 64, 128):
         times, lengths = [], []
         for start in range(0, len(sources) - 40, len(sources) // 50 + 1):
             words = " ".join(sources[start : start + 40]).split()[:count]
             while len(tokens(text := " ".join(words))) > min(count, 127) or len(text) > 480:
                 words.pop()
-            lengths.append(len(tokens(model._translate_sentences([text], options)[0].text)))
-            times.append(1000 * seconds(model._translate_sentences, [text], options))
+            lengths.append(len(tokens(model.translate_sentences([text])[0].text)))
+            times.append(1000 * seconds(model.translate_sentences, [text]))
         print(f"| {count} | {statistics.median(lengths):.0f} | {statistics.median(times):.1f} ms |")
 
 

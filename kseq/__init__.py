@@ -10,27 +10,38 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from kseq.core.errors import KseqError
+    from kseq.core.results import Hypothesis, Translation
     from kseq.corpus import Corpus, read_corpus
+    from kseq.corpus.mix import Mix
     from kseq.corpus.phrasebook import phrasebook
-    from kseq.errors import KseqError
     from kseq.evaluation.plots import plot_attention, plot_bleu_by_length, plot_history
     from kseq.evaluation.scores import evaluate
-    from kseq.export.saved_model import export_saved_model
-    from kseq.export.tflite import export_tflite
-    from kseq.loading import load
     from kseq.seq2seq import Seq2Seq
+    from kseq.text.glossary import Glossary
     from kseq.text.tokenizer import Tokenizer
-    from kseq.text.translation import Hypothesis, Translation
-    from kseq.training.callbacks import ValidationBleu
+    from kseq.text.translator import Translator
+    from kseq.training.budget import Budget
+    from kseq.training.checkpoint import Checkpoint
+    from kseq.training.validation import KeepBest, ValidationBleu
+    from kseq.workflows.export import export_saved_model, export_tflite
+    from kseq.workflows.load import load
+    from kseq.workflows.train import train
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
+    "Budget",
+    "Checkpoint",
     "Corpus",
+    "Glossary",
     "Hypothesis",
+    "KeepBest",
     "KseqError",
+    "Mix",
     "Seq2Seq",
     "Tokenizer",
     "Translation",
+    "Translator",
     "ValidationBleu",
     "evaluate",
     "export_saved_model",
@@ -41,21 +52,27 @@ __all__ = [
     "plot_bleu_by_length",
     "plot_history",
     "read_corpus",
+    "train",
 ]
 
 _HOMES = {
+    "core.errors": ("KseqError",),
+    "core.results": ("Hypothesis", "Translation"),
     "corpus": ("Corpus", "read_corpus"),
+    "corpus.mix": ("Mix",),
     "corpus.phrasebook": ("phrasebook",),
-    "errors": ("KseqError",),
     "evaluation.plots": ("plot_attention", "plot_bleu_by_length", "plot_history"),
     "evaluation.scores": ("evaluate",),
-    "export.saved_model": ("export_saved_model",),
-    "export.tflite": ("export_tflite",),
-    "loading": ("load",),
     "seq2seq": ("Seq2Seq",),
+    "text.glossary": ("Glossary",),
     "text.tokenizer": ("Tokenizer",),
-    "text.translation": ("Hypothesis", "Translation"),
-    "training.callbacks": ("ValidationBleu",),
+    "text.translator": ("Translator",),
+    "training.budget": ("Budget",),
+    "training.checkpoint": ("Checkpoint",),
+    "training.validation": ("KeepBest", "ValidationBleu"),
+    "workflows.export": ("export_saved_model", "export_tflite"),
+    "workflows.load": ("load",),
+    "workflows.train": ("train",),
 }
 
 

@@ -2,43 +2,53 @@
 
 import base64
 import dataclasses
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import keras
 import numpy as np
-import tensorflow as tf
 
-from kseq.decoding import Decoding
-from kseq.errors import KseqError
-from kseq.files import PathLike, atomic_path, refuse_overwrite
-from kseq.formats import FORMAT_VERSIONS, check_version
-from kseq.inference import Inference
+from kseq.core.errors import KseqError
+from kseq.core.files import PathLike, atomic_path, refuse_overwrite
+from kseq.core.formats import FORMAT_VERSIONS, check_version
+from kseq.core.requirements import require_tensorflow_text
+from kseq.core.results import Hypothesis, Translation
+from kseq.core.search_options import SearchOptions
+from kseq.corpus.mix import Mix, as_training_pairs
+from kseq.corpus.pairs import checked_pairs
+from kseq.decoding.inference import Inference
+from kseq.decoding.shortlist import Shortlist
+from kseq.model.backend import BACKEND
 from kseq.model.config import ModelConfig
-from kseq.model.graphs import build_graphs
-from kseq.text.search_options import SearchOptions
-from kseq.text.tokenizer import Tokenizer
-from kseq.text.translation import Hypothesis, Translation
-from kseq.text.translator import Translator, as_pairs, as_texts
+from kseq.model.network import Network
+from kseq.text.pairs import Pair
+from kseq.text.tokenizer import Tokenizer, is_mostly_lower_case
+from kseq.text.translator import Translator, as_pairs, as_sentence, as_texts
+from kseq.training import datasets
 from kseq.training.batches import Batches
 from kseq.training.config import DataConfig
 from kseq.training.fitting import Fitting
-from kseq.training.shortlist import Shortlist
+from kseq.training.shortlist_tuning import tuned_shortlist
+from kseq.training.validation import ValidationSets
 
 
 @keras.saving.register_keras_serializable("kseq")
 class Seq2Seq(Fitting, keras.Model, Translator):
-    """An RNN encoder-decoder, with its tokenizer: `source` and `prefix` ids in, logits out.
+    """An RNN encoder-decoder with its tokenizer: a Keras model that also translates.
 
-    `options` are laid over the preset; docs/architecture.md lists them.
+    As a Keras model it takes `source` and `prefix` ids, and gives logits.
 
-        model = Seq2Seq(Tokenizer.train(pairs), cell="gru", attention="additive")
-        model.compile()
-        model.fit(model.dataset(pairs), epochs=5)
-        model.translate("Sei libero domani?", beam=4)
+    Args:
+        tokenizer: The vocabulary of both sides.
+        preset: "edge", "sutskever", "cho", "bahdanau" or "gnmt".
+        languages: The codes of the source and target languages, to record in the model.
+        **options: Changes to the preset, such as `width`; docs/architecture.md lists them.
 
-    `encoder`, `decoder` and `decoder_step` are Functional models over the same weights.
+    >>> small = kseq.Seq2Seq(kseq.Tokenizer.train(train), "gnmt", cell="gru", width=16, layers=1)
+    >>> small.config.encoder_cell
+    'gru'
     """
 
     def __init__(
@@ -54,68 +64,187 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         if languages is not None and (isinstance(languages, str) or len(languages) != 2):
             raise KseqError(f"languages={languages!r} is not valid: use a pair, as ('it', 'en').")
         config = ModelConfig.resolve(preset, **options)
-        graphs = build_graphs(config, tokenizer.vocabulary_size)
-        decoding = Decoding(graphs, config, tokenizer)
-        source = keras.Input((None,), dtype="int32", name="source")
-        prefix = keras.Input((None,), dtype="int32", name="prefix")
-        memory, state = decoding.encode(source)
-        logits = graphs.decoder({"tokens": prefix, **memory, **state})["logits"]
-        super().__init__({"source": source, "prefix": prefix}, logits, name="seq2seq")
+        network = Network(config, tokenizer.vocabulary_size)
+        super().__init__(network.inputs, network.logits, name="seq2seq")
 
-        self.config, self.tokenizer = config, tokenizer
+        self.config, self.tokenizer, self.network = config, tokenizer, network
         self.languages = None if languages is None else (languages[0], languages[1])
-        self._decoding, self._inference = decoding, Inference(decoding, tokenizer)
+        self.shortlist = None
+        self._recase = is_mostly_lower_case(tokenizer)
+        self._inference = Inference(network, tokenizer)
 
     @property
     def encoder(self) -> keras.Model:
-        """Source ids [B, S] to a dict: the `context`, the decoder's memory and its first state."""
-        return self._decoding.graphs.encoder
+        """Source ids [B, S] to a dict: the `context`, the decoder's memory and its first state.
+
+        >>> model.encoder(np.array([[300, 2]]))["context"].shape[0]
+        1
+        """
+        return self.network.encoder
 
     @property
     def decoder(self) -> keras.Model:
-        """A dict of `tokens` [B, T], memory and state to `logits` [B, T, V] and `attention`."""
-        return self._decoding.graphs.decoder
+        """A dict of `tokens` [B, T], memory and state to `logits` [B, T, V] and `attention`.
+
+        >>> sorted(model.decoder.output)
+        ['attention', 'logits']
+        """
+        return self.network.decoder
 
     @property
     def decoder_step(self) -> keras.Model:
-        """As `decoder`, for one token [B, K] of each of K hypotheses; also gives the next state."""
-        return self._decoding.graphs.decoder_step
+        """As `decoder`, for one token [B, K] of each of K hypotheses; also gives the next state.
+
+        >>> sorted(model.decoder_step.output)
+        ['attention', 'h0', 'logits']
+        """
+        return self.network.decoder_step
+
+    @property
+    def embeddings(self) -> keras.Variable:
+        """The source's token vectors [V, W], which a model with `tie_embeddings` uses throughout.
+
+        >>> model.embeddings.shape[0] == model.tokenizer.vocabulary_size
+        True
+        """
+        return self.network.token_tables[0]
+
+    @property
+    def preprocessor(self) -> keras.layers.Layer:
+        """A keras-nlp layer that turns batches of raw (source, target) strings into `fit`'s input.
+
+        It is for your own `tf.data` pipeline. It cuts a side at 127 tokens, and adds no noise.
+
+        >>> import tensorflow as tf
+        >>> strings = tf.data.Dataset.from_tensor_slices((["Sono libero."], ["I am free."]))
+        >>> inputs, labels, weights = next(iter(strings.batch(32).map(model.preprocessor)))
+        >>> model.tokenizer.decode(labels[0])
+        'I am free.'
+        """
+        require_tensorflow_text("The preprocessor")
+        from kseq.training.preprocessor import Seq2SeqPreprocessor
+
+        return Seq2SeqPreprocessor(base64.b64encode(self.tokenizer.proto).decode())
+
+    def __dir__(self) -> list[str]:
+        """Keras saves every layer that `dir` lists, and the preprocessor is no part of a file."""
+        return [name for name in super().__dir__() if name != "preprocessor"]
 
     def dataset(
         self,
-        pairs: Iterable[tuple[str, str]],
+        pairs: Iterable[Pair],
         *,
         batch_tokens: int | None = None,
         copy_rate: float = 0.0,
         repeat_damping: float = 0.0,
+        noise: float = 0.0,
+        drop_misaligned: bool = False,
         seed: int = 0,
-    ) -> tf.data.Dataset:
-        """Batches for `fit` or `evaluate`, grouped by length and shuffled anew each epoch.
+    ) -> Any:
+        """Batches for `fit` or `evaluate`, grouped by length and drawn anew each epoch.
 
-        For training, `copy_rate` adds that share of synthetic pairs that teach the model to copy
-        names, numbers and placeholders, and `repeat_damping` d lets an epoch hold n ** (1 - d)
-        of n pairs that share a target.
+        It is a `tf.data.Dataset` under TensorFlow, and a `keras.utils.PyDataset` otherwise. The
+        defaults give each pair once and unchanged, as validation needs.
+
+        Args:
+            pairs: (source, target) pairs, or a `Mix`.
+            batch_tokens: Tokens in a batch, counting each pair's longer side.
+            copy_rate: The share of synthetic pairs to add, and of real ones to edit, that teach
+                the model to copy names, numbers and placeholders. `kseq.train` uses 0.08.
+            repeat_damping: With d, an epoch holds n ** (1 - d) of n pairs that share a side.
+                `kseq.train` uses 0.5.
+            noise: The share of sources to rewrite as people type. `kseq.train` uses 0.3.
+            drop_misaligned: Leave out pairs whose sides do not translate each other.
+            seed: Decides the order, the noise and the synthetic pairs.
+
+        >>> noisy = model.dataset(train, copy_rate=0.08, noise=0.3)
+        >>> inputs, labels, weights = next(iter(noisy))
+        >>> sorted(inputs)
+        ['prefix', 'source']
         """
-        config = DataConfig(batch_tokens, copy_rate, repeat_damping, seed)
-        return Batches(self.tokenizer, list(pairs), config).epochs()
+        config = DataConfig(batch_tokens, copy_rate, repeat_damping, seed, noise, drop_misaligned)
+        pairs = as_training_pairs(pairs)
+        return datasets.epochs(
+            Batches(self.tokenizer, pairs, config, fixed_shapes=BACKEND == "jax")
+        )
+
+    def learn_shortlist(
+        self, pairs: Iterable[Pair], valid: ValidationSets | None = None
+    ) -> float | None:
+        """Give a trained model the smallest shortlist that costs it at most 0.15 BLEU.
+
+        A quantized .tflite then scores only each sentence's likely tokens, and is faster. Returns
+        the BLEU lost. If no list is good enough, it logs why, and returns None.
+
+        Args:
+            pairs: The pairs that the model was trained on, or others as varied.
+            valid: Pairs to measure the cost on, or a dict of named sets. By default, some of
+                `pairs` are held out.
+
+        >>> model.learn_shortlist(train, valid) is None  # this vocabulary is too small to need one
+        True
+        """
+        pairs = as_training_pairs(pairs)
+        if valid is None:
+            pairs, valid = (pairs if isinstance(pairs, Mix) else Mix([(pairs, 1)])).split()
+        sets = [*map(checked_pairs, valid.values() if isinstance(valid, Mapping) else [valid])]
+        found = tuned_shortlist(self._inference, self.tokenizer, pairs, sets, self.shortlist)
+        if isinstance(found, str):
+            logging.getLogger("kseq").warning("The model gets no shortlist: %s.", found)
+            self.shortlist = None
+            return None
+        self.shortlist, bleu_lost = found
+        return bleu_lost
 
     def hypotheses(self, sentence: str, *, n_best: int = 1, **options: Any) -> list[Hypothesis]:
-        """The bare model's best results for one sentence, with probabilities and attention."""
+        """The bare model's best results for one sentence, with probabilities and attention.
+
+        Args:
+            sentence: It goes to the model as it is, without the text layer.
+            n_best: How many results, at most the beam's width.
+            **options: Those of `translate`.
+
+        >>> len(model.hypotheses("Sei libero domani?", beam=4, n_best=2))
+        2
+        """
         search = SearchOptions.of(**options)
         self._check_options(search)
         search.check_n_best(n_best)
-        return self._inference.hypotheses(sentence, search, n_best)
+        return self._inference.hypotheses(as_sentence(sentence), search, n_best)
 
     def score(self, sources: str | Iterable[str], targets: str | Iterable[str]) -> np.ndarray:
-        """Each target's log-probability given its source, end token included: float[pairs]."""
+        """Each target's log-probability given its source, end token included: float[pairs].
+
+        Args:
+            sources: One sentence, or a list.
+            targets: As many translations.
+
+        >>> model.score(["Sono libero."], ["I am free."]).shape
+        (1,)
+        """
         return self._inference.score(*as_pairs(sources, targets))
 
     def encode(self, texts: str | Iterable[str]) -> np.ndarray:
-        """Context vectors, float[texts, width]: the top layer's final states, side by side."""
+        """Context vectors, float[texts, width]: the top layer's final states, side by side.
+
+        Args:
+            texts: One sentence, or a list.
+
+        >>> model.encode(["Sono libero.", "Sei pronto?"]).shape
+        (2, 16)
+        """
         return self._inference.contexts(as_texts(texts), self.config.encoder_width)
 
     def save(self, filepath: PathLike, overwrite: bool = True, **kwargs: Any) -> None:
-        """Write weights, config and tokenizer to one .keras file, atomically."""
+        """Write the weights, the architecture and the tokenizer to one file, atomically.
+
+        Args:
+            filepath: A name that ends in .keras.
+            overwrite: False refuses to replace a file.
+            **kwargs: Those of `keras.Model.save`.
+
+        >>> model.save("model.keras")
+        """
         if Path(filepath).suffix != ".keras":
             raise KseqError(f"A model is saved as a .keras file, so rename {filepath}.")
         refuse_overwrite(filepath, overwrite)
@@ -128,7 +257,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
             "languages": self.languages and list(self.languages),
             "model": dataclasses.asdict(self.config),
             "tokenizer": base64.b64encode(self.tokenizer.proto).decode(),
-            "shortlist": self._shortlist and self._shortlist.to_text(),
+            "shortlist": self.shortlist and self.shortlist.to_text(),
         }
 
     @classmethod
@@ -139,8 +268,20 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         options = dataclasses.asdict(ModelConfig(**config["model"]))
         model = cls(tokenizer, languages=config["languages"], **options)
         if config.get("shortlist"):
-            model._shortlist = Shortlist.from_text(config["shortlist"])
+            model.shortlist = Shortlist.from_text(config["shortlist"])
         return model
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "format": "keras",
+            "format_version": FORMAT_VERSIONS["keras"],
+            "languages": self.languages and list(self.languages),
+            "parameters": self.count_params(),
+            "vocabulary_size": self.tokenizer.vocabulary_size,
+            "shortlist": self.shortlist is not None,
+            "recase": self._recase,
+            "model": dataclasses.asdict(self.config),
+        }
 
     def _check_options(self, options: SearchOptions) -> None:
         options.check_attention(self.config.attention != "none")
@@ -149,26 +290,3 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         self, sentences: list[str], options: SearchOptions
     ) -> list[Translation]:
         return self._inference.translate(sentences, options)
-
-    def _describe(self) -> dict[str, Any]:
-        return {
-            "format": "keras",
-            "format_version": FORMAT_VERSIONS["keras"],
-            "languages": self.languages and list(self.languages),
-            "parameters": self.count_params(),
-            "vocabulary_size": self.tokenizer.vocabulary_size,
-            "shortlist": self._shortlist is not None,
-            "model": dataclasses.asdict(self.config),
-        }
-
-
-def plain_copy(model: Seq2Seq) -> Seq2Seq:
-    """The same translator in float32 on one device, without an optimizer: what gets shipped."""
-    policy = keras.config.dtype_policy()
-    keras.config.set_dtype_policy("float32")
-    try:
-        copy = Seq2Seq.from_config(model.get_config())
-    finally:
-        keras.config.set_dtype_policy(policy)
-    copy.set_weights(model.get_weights())
-    return copy

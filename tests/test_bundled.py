@@ -6,10 +6,7 @@ import numpy as np
 import pytest
 
 import kseq
-from kseq.loading import BUNDLED
-from kseq.run import start_run
-from kseq.run_plan import plan_run
-from kseq.text.search_options import SearchOptions
+from kseq.runtime.bundled import BUNDLED
 
 QUESTION, ANSWER = "Sei libero domani?", "Are you free tomorrow?"
 
@@ -64,27 +61,27 @@ def test_every_size_of_signature_is_used_and_gives_the_full_ones_answer(sources,
     file, used = kseq.load("it-en"), set()
     run = file.run
     monkeypatch.setattr(file, "run", lambda name, **inputs: used.add(name) or run(name, **inputs))
-    results = file._translate_sentences(sources, SearchOptions())
-    results += [file._translate_sentences([one], SearchOptions())[0] for one in sources]
+    results = file.translate_sentences(sources)
+    results += [file.translate_sentences([one])[0] for one in sources]
     searches = {name for name in file.metadata["signatures"] if name.startswith("translate")}
     assert used == {"tokenize", *searches}
     file._single["translate"] = file._single["translate"][-1:]
-    full = [file._translate_sentences([one], SearchOptions())[0] for one in sources] * 2
+    full = [file.translate_sentences([one])[0] for one in sources] * 2
     assert np.mean([a.text == b.text for a, b in zip(results, full, strict=True)]) > 0.98
 
 
 def test_unseen_names_and_numbers_come_through_the_bare_file(bundled):
     sentence = "Zorvane ha comprato 4816 libri."
-    (result,) = bundled._translate_sentences([sentence], SearchOptions())
+    (result,) = bundled.translate_sentences([sentence])
     assert result.text == "Zorvane bought 4816 books."
 
 
 def test_it_can_be_fine_tuned(weights, tmp_path):
     train, valid = kseq.phrasebook(300).split()
-    model = start_run(plan_run(tmp_path, {}, "it-en", False), train, valid, None).model
-    np.testing.assert_array_equal(model.weights[0], weights.weights[0])
+    model = kseq.train(train, tmp_path, valid=valid, base="it-en", tokens=500)
+    assert 0 < np.abs(model.embeddings - weights.embeddings).max() < 0.02
     assert model.languages == ("it", "en")
-    assert (weights._shortlist.common == model._shortlist.common).all()
+    assert set(weights.shortlist.common) <= set(model.shortlist.common)
 
 
 def test_a_users_own_model_of_that_name_wins_but_a_folder_of_data_does_not(tmp_path, monkeypatch):

@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from kseq import __version__
-from kseq.cli import corpus, demo, evaluate, export, info, plot, train, translate
-from kseq.cli.console import MessageHandler, say, silence_native_logs
-from kseq.errors import KseqError
+from kseq.cli import corpus, demo, evaluate, export, info, plot, shortlist, train, translate
+from kseq.core.console import MessageHandler, say, silence_native_logs
+from kseq.core.errors import KseqError, advise_flags
 
 app = typer.Typer(
     help="Train an RNN translator, and ship it as a SavedModel or one .tflite.",
@@ -44,6 +44,7 @@ for command in (
     translate.translate,
     evaluate.evaluate,
     export.export,
+    shortlist.shortlist,
     corpus.corpus,
     info.info,
 ):
@@ -56,6 +57,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     silence_native_logs()
+    advise_flags()
     logger = logging.getLogger("kseq")
     logger.addHandler(MessageHandler())
     logger.propagate = False

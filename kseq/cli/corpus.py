@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from kseq.cli.console import printable
 from kseq.cli.options import ColumnsOption, CorpusArgument, TargetFileArgument
+from kseq.core.console import printable
 
 SAMPLES = 5
 

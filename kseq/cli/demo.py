@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
-from kseq.cli.console import progress_bar, say
 from kseq.cli.options import OverwriteOption
-from kseq.files import refuse_overwrite
+from kseq.core.console import progress_bar, say
+from kseq.core.files import refuse_overwrite
 
 _EPOCHS = 5
 _EXAMPLES = (

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from typer import Option
 
-from kseq.cli.console import progress_bar
 from kseq.cli.options import (
     BeamOption,
     ColumnsOption,
@@ -15,6 +14,7 @@ from kseq.cli.options import (
     ModelOption,
     TargetFileArgument,
 )
+from kseq.core.console import progress_bar
 
 
 def evaluate(
@@ -31,11 +31,11 @@ def evaluate(
     """Score a model's translations with BLEU and chrF. No pair is cleaned away."""
     from kseq.corpus import read_corpus
     from kseq.evaluation import scores
-    from kseq.loading import load_or_bundled, warn_if_reversed
+    from kseq.workflows.load import load_or_bundled, warn_if_reversed
 
     pairs = read_corpus(corpus, target_file, columns=columns, clean=False)
     translator = load_or_bundled(model)
-    warn_if_reversed(translator._describe()["languages"], pairs.languages)
+    warn_if_reversed(translator.describe()["languages"], pairs.languages)
     with progress_bar("Translating") as show:
         result = scores.measure(translator, pairs, tokenize, {"beam": beam}, show)
     if as_json:

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from kseq.cli.console import say
 from kseq.cli.options import OverwriteOption
-from kseq.files import refuse_overwrite
+from kseq.core.console import say
+from kseq.core.files import refuse_overwrite
 
 
 def export(
-    model: Annotated[Path, Argument(help="A .keras file, a run folder or it-en.")],
+    model: Annotated[Path, Argument(help="A .keras file, a run folder, it-en or en-it.")],
     out: Annotated[Path, Option(help="The folder for model.tflite and saved_model/.")],
     kind: Annotated[
         Literal["tflite", "savedmodel"] | None, Option("--format", help="By default, both.")
@@ -26,22 +26,21 @@ def export(
     overwrite: OverwriteOption = False,
 ) -> None:
     """Write a .tflite, and the next version of a SavedModel."""
-    from kseq.loading import load
+    from kseq.workflows.load import load
 
     tflite = out / "model.tflite"
     if kind != "savedmodel":
         refuse_overwrite(tflite, overwrite)
     trained = load(model, trainable=True)
-    if kind != "savedmodel":
-        from kseq.export.tflite import export_tflite
 
+    from kseq.workflows.export import export_saved_model, export_tflite
+
+    if kind != "savedmodel":
         say("Converting to TFLite and checking the file. This takes a minute or two.")
         report = export_tflite(
             trained, tflite, quantize=quantize, beam=beam, shortlist=shortlist, overwrite=overwrite
         )
         print(f"{tflite}: {report}", flush=True)
     if kind != "tflite":
-        from kseq.export.saved_model import export_saved_model
-
         say("Writing the SavedModel and checking it.")
         print(export_saved_model(trained, out / "saved_model", beam=beam))

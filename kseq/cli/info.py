@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from kseq.cli.console import printable
 from kseq.cli.options import JsonOption
+from kseq.core.console import printable
 
 
 def info(
@@ -15,9 +15,9 @@ def info(
     as_json: JsonOption = False,
 ) -> None:
     """Describe a model: its format, size and architecture."""
-    from kseq.loading import load_or_bundled
+    from kseq.workflows.load import load_or_bundled
 
-    facts = dict(load_or_bundled(model)._describe())
+    facts = dict(load_or_bundled(model).describe())
     if as_json:
         print(json.dumps(facts))
         return

@@ -5,10 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-CorpusArgument = Annotated[
-    str,
-    Argument(metavar="CORPUS", help="TSV, CSV, JSON, TMX or .po file, or a name like tatoeba:ita."),
-]
+CORPUS_HELP = "TSV, CSV, JSON, TMX or .po file, a folder or pattern, or a name like tatoeba:ita."
+CorpusArgument = Annotated[str, Argument(metavar="CORPUS", help=CORPUS_HELP)]
 TargetFileArgument = Annotated[
     Path | None, Argument(help="The translations, line by line, if CORPUS holds one side only.")
 ]
@@ -21,5 +19,5 @@ JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
 OverwriteOption = Annotated[bool, Option("--overwrite", help="Replace what is already there.")]
 ModelOption = Annotated[
     Path | None,
-    Option(help="A .tflite or .keras file, a run folder or a SavedModel. By default, it-en."),
+    Option(help="it-en (the default), en-it, a .tflite or .keras, a run folder or a SavedModel."),
 ]

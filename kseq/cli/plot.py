@@ -13,8 +13,8 @@ from kseq.cli.options import (
     OverwriteOption,
     TargetFileArgument,
 )
-from kseq.errors import KseqError
-from kseq.files import atomic_path, refuse_overwrite
+from kseq.core.errors import KseqError
+from kseq.core.files import atomic_path, refuse_overwrite
 
 app = typer.Typer(help="Draw attention, training curves or BLEU by length.", no_args_is_help=True)
 
@@ -31,7 +31,7 @@ def attention(
 ) -> None:
     """Where the model looks as it translates one sentence."""
     from kseq.evaluation.plots import plot_attention
-    from kseq.loading import load_or_bundled
+    from kseq.workflows.load import load_or_bundled
 
     _check(out, overwrite)
     _save(plot_attention(load_or_bundled(model, trainable=True), text, beam=beam), out)
@@ -59,7 +59,8 @@ def length(
     """BLEU by the length of the source."""
     from kseq.corpus import read_corpus
     from kseq.evaluation.plots import plot_bleu_by_length
-    from kseq.loading import DEFAULT_MODEL, load_or_bundled
+    from kseq.runtime.bundled import DEFAULT_MODEL
+    from kseq.workflows.load import load_or_bundled
 
     _check(out, overwrite)
     pairs = read_corpus(corpus, target_file, columns=columns, clean=False)

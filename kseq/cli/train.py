@@ -1,31 +1,38 @@
 """`kseq train`"""
 
+from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
-from kseq.cli.console import progress_bar, say
-from kseq.cli.options import ColumnsOption, CorpusArgument, TargetFileArgument
-from kseq.errors import KseqError
+from kseq.cli.options import CORPUS_HELP, ColumnsOption, TargetFileArgument
+from kseq.core.console import say
+from kseq.core.errors import KseqError
 
 if TYPE_CHECKING:
-    from kseq.corpus import Corpus
+    from kseq.workflows.config_file import CorpusTable
 
 
 def train(
-    corpus: CorpusArgument,
     out: Annotated[Path, Option(help="The run folder to write.")],
+    corpus: Annotated[
+        str | None,
+        Argument(metavar="[CORPUS]", help=f"{CORPUS_HELP} Or list [[corpus]] tables in --config."),
+    ] = None,
     target_file: TargetFileArgument = None,
     valid: Annotated[
-        str | None, Option(help="Validation pairs. By default some of CORPUS is held out.")
+        list[str] | None,
+        Option(help="Validation pairs; repeat it for several sets. By default some are held out."),
     ] = None,
-    valid_target: Annotated[Path | None, Option(help="The second file of --valid.")] = None,
+    valid_target: Annotated[
+        list[str] | None, Option(metavar="PATH", help="The second file of each --valid.")
+    ] = None,
     columns: ColumnsOption = None,
     preset: Annotated[
         str | None, Option(help="edge (the default), sutskever, cho, bahdanau or gnmt.")
     ] = None,
-    config: Annotated[Path | None, Option(help="A TOML file of settings.")] = None,
+    config: Annotated[Path | None, Option(help="A TOML file of settings and corpora.")] = None,
     epochs: Annotated[int | None, Option(help="Passes over the corpus.")] = None,
     minutes: Annotated[float | None, Option(help="Fit the training to this much time.")] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same run.")] = None,
@@ -38,39 +45,31 @@ def train(
     ] = None,
 ) -> None:
     """Train a translator, and keep its best model in a run folder."""
-    from kseq.run_plan import plan_run, read_settings
+    from kseq.workflows import config_file
+    from kseq.workflows.plan import best_bleu, plan_run
+    from kseq.workflows.train import train
 
+    file = config_file.read_config(config) if config else config_file.ConfigFile({}, [], [])
     flags = {"preset": preset, "epochs": epochs, "minutes": minutes, "seed": seed}
-    settings = read_settings(config) if config else {}
-    settings |= {name: value for name, value in flags.items() if value is not None}
-    plan = plan_run(out, settings, base, resume)
-    if resume and plan.stored is None:
-        say(f"There is no run to resume in {out}, so this starts one.")
+    settings: dict[str, Any] = file.settings | {
+        name: value for name, value in flags.items() if value is not None
+    }
     codes = _language_codes(languages)
-    pairs, held_out = _read_pairs(corpus, target_file, valid, valid_target, columns)
-    say(f"Training on {len(pairs):,} pairs, and validating on {len(held_out):,}.")
-
-    from kseq.run import start_run
-
-    trainer = start_run(plan, pairs, held_out, codes or pairs.languages)
-    resumed = f" Resuming at step {trainer.position.step:,}." if trainer.position.step else ""
-    say(f"The model has {trainer.model.count_params():,} parameters.{resumed}")
-    if trainer.progress() >= 1:
-        say("The run is at its end. To go on, give a larger total with --epochs or --minutes.")
+    plan_run(out, settings, base, resume, codes)  # a mistake is named before the corpus is read
+    if (corpus is None) == (not file.corpora):
+        raise KseqError("Name the pairs once: as CORPUS, or in [[corpus]] tables of --config.")
+    named = _tables([corpus] if corpus else [], [str(target_file)] if target_file else [])
+    valid_tables = _tables(valid or [], valid_target or []) or file.valid
+    pairs = config_file.read_training_sets(named or file.corpora, columns)
+    sets = config_file.read_validation_sets(valid_tables, columns) or None
     try:
-        with progress_bar("Training") as show:
-            trainer.run(lambda share, loss: show(share, f"loss {loss:.2f}"), _report)
+        train(pairs, out, valid=sets, base=base, resume=resume, languages=codes, **settings)
     except KeyboardInterrupt:
-        say(f"Stopped, with a checkpoint in {out}. Add --resume to go on.")
+        if best_bleu(out) is not None:
+            say(f"Stopped, with a checkpoint in {out}. Add --resume to go on.")
         raise
-    print(f"The best model is in {out}, with validation BLEU {trainer.position.best_bleu:.1f}.")
-
-
-def _report(row: dict[str, float]) -> None:
-    say(
-        "epoch {epoch:g}, step {step}: loss {loss:.3f}; validation loss {val_loss:.3f}, "
-        "perplexity {val_perplexity:.2f}, BLEU {val_bleu:.1f}".format(**row)
-    )
+    if (bleu := best_bleu(out)) is not None:
+        print(f"The best model is in {out}, with validation BLEU {bleu:.1f}.")
 
 
 def _language_codes(languages: str | None) -> tuple[str, str] | None:
@@ -82,24 +81,9 @@ def _language_codes(languages: str | None) -> tuple[str, str] | None:
     return codes[0], codes[1]
 
 
-def _read_pairs(
-    corpus: str,
-    target_file: Path | None,
-    valid: str | None,
-    valid_target: Path | None,
-    columns: str | None,
-) -> tuple["Corpus", "Corpus"]:
-    from kseq.corpus import read_corpus
+def _tables(paths: list[str], targets: list[str]) -> list["CorpusTable"]:
+    from kseq.workflows.config_file import CorpusTable
 
-    if valid is None and valid_target is not None:
-        raise KseqError("--valid-target is the second of two files: name the first with --valid.")
-    pairs = read_corpus(corpus, target_file, columns=columns)
-    if valid is None:
-        return pairs.split()
-    held_out = read_corpus(valid, valid_target, columns=columns, clean=False)
-    if shared := pairs.overlap(held_out):
-        say(
-            f"Warning: {shared:,} of {len(held_out):,} validation pairs overlap the training "
-            "pairs, so their scores will flatter the model. Leave out --valid for a clean split."
-        )
-    return pairs, held_out
+    if targets and len(targets) != len(paths):
+        raise KseqError("--valid-target is the second of two files: give one for each --valid.")
+    return [CorpusTable(path, target) for path, target in zip_longest(paths, targets)]

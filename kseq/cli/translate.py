@@ -11,9 +11,9 @@ from typing import Annotated, cast
 
 from typer import Argument, Option
 
-from kseq.cli.console import printable, say
 from kseq.cli.options import BeamOption, JsonOption, ModelOption
-from kseq.errors import KseqError
+from kseq.core.console import printable, say
+from kseq.core.errors import KseqError
 
 _LONGEST_LINE = 2**22  # bytes
 
@@ -30,8 +30,8 @@ def translate(
     as_json: JsonOption = False,
 ) -> None:
     """Translate text, one line out for each line in."""
-    from kseq.loading import load_or_bundled
     from kseq.text.glossary import Glossary
+    from kseq.workflows.load import load_or_bundled
 
     if text and os.path.isfile(text[0]):  # noqa: PTH113  (Path.is_file raises on a long text)
         say(f"Warning: this translates the name {text[0]}. For the file's lines, put < before it.")

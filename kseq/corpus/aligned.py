@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from kseq.core.errors import KseqError
 from kseq.corpus.columns import Column, choose
 from kseq.corpus.languages import language_code
 from kseq.corpus.report import Pair, Report
 from kseq.corpus.streams import File
-from kseq.errors import KseqError
 
 
 def file_language(file: File) -> str | None:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kseq.core.errors import KseqError, option
 from kseq.corpus.languages import language_code
 from kseq.corpus.report import Pair, Report
-from kseq.errors import KseqError
 from kseq.text.normalize import normalize
 
 _SOURCE_WORDS = {"source", "src", "original", "input", "msgid", "originale", "sorgente"}
@@ -87,7 +87,7 @@ def _requested(columns: Sequence[Column], wanted: str, file: str) -> int:
     if len(found) != 1:
         raise KseqError(
             f"{file} has {'more than one' if found else 'no'} column {wanted!r}. "
-            f"Give --columns two of these: {_listing(columns)}."
+            f"Give {option('columns')} two of these: {_listing(columns)}."
         )
     return found[0]
 
@@ -109,7 +109,7 @@ def _evident(columns: Sequence[Column], sample: Sequence[Sequence[str]], file: s
         raise KseqError(f"{file} has only one side ({_listing(columns)}). A corpus needs two.")
     raise KseqError(
         f"{file} has {len(columns)} columns, and it is not clear which are the source and the "
-        f"target. Give --columns two of these: {_listing(columns)}."
+        f"target. Give {option('columns')} two of these: {_listing(columns)}."
     )
 
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
+from kseq.core.errors import KseqError
 from kseq.corpus.streams import File
-from kseq.errors import KseqError
 
 if TYPE_CHECKING:
     from _csv import Reader

@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 
+from kseq.core.errors import KseqError
 from kseq.corpus.records import Record, read_records
 from kseq.corpus.report import Pair, Report
 from kseq.corpus.streams import File
-from kseq.errors import KseqError
 
 # A sentence that is a number keeps its spelling.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from typing import overload
 
-import numpy as np
-
 from kseq.corpus.report import Pair, Report
-from kseq.corpus.split import fingerprints, held_out
+from kseq.corpus.split import held_out, overlaps
 from kseq.text.normalize import normalize
+from kseq.text.pairs import as_pairs_of_text
 
 
 def pack(source: str, target: str) -> bytes:
@@ -59,9 +58,8 @@ class Corpus(Sequence[Pair]):
 
     def overlap(self, other: Iterable[Pair]) -> int:
         """How many pairs of `other` have their source or target here, compared as in `split`."""
-        theirs = fingerprints([(normalize(source), normalize(target)) for source, target in other])
-        ours = fingerprints(self)
-        return int((np.isin(theirs[0], ours[0]) | np.isin(theirs[1], ours[1])).sum())
+        theirs = [(normalize(source), normalize(target)) for source, target in other]
+        return next(overlaps(self, [theirs]))
 
     def _part(self, rows: Iterable[bytes]) -> "Corpus":
         return Corpus(list(rows), Report(f"part of {self._report.name}", self.languages))
@@ -83,3 +81,8 @@ class Corpus(Sequence[Pair]):
 
     def __repr__(self) -> str:
         return f"<Corpus of {len(self):,} pairs from {self._report.name}>"
+
+
+def checked_pairs(pairs: Iterable[Pair]) -> Sequence[Pair]:
+    """A `Corpus` as it is, since a list of its pairs would take twice the memory."""
+    return pairs if isinstance(pairs, Corpus) else as_pairs_of_text(pairs)

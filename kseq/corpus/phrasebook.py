@@ -3,8 +3,8 @@
 import random
 from typing import NamedTuple
 
+from kseq.core.errors import KseqError
 from kseq.corpus import Corpus, read_corpus
-from kseq.errors import KseqError
 
 
 class _Subject(NamedTuple):

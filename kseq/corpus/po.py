@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import polib
 
+from kseq.core.errors import KseqError
 from kseq.corpus.columns import Column, choose
 from kseq.corpus.languages import language_code
 from kseq.corpus.report import Pair, Report
 from kseq.corpus.streams import MAX_DOCUMENT_BYTES, File
-from kseq.errors import KseqError
 from kseq.text.normalize import normalize
 
 

@@ -5,10 +5,13 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from kseq.core.errors import KseqError, option
+from kseq.core.files import PathLike
 from kseq.corpus import tatoeba
 from kseq.corpus.aligned import file_language, read_aligned
 from kseq.corpus.clean import flaw
 from kseq.corpus.columns import parse_request
+from kseq.corpus.folders import expand
 from kseq.corpus.json_files import read_json, read_json_lines
 from kseq.corpus.pairs import Corpus, pack
 from kseq.corpus.po import read_po
@@ -17,8 +20,6 @@ from kseq.corpus.report import Pair, Report
 from kseq.corpus.streams import File, files_in
 from kseq.corpus.table import read_table
 from kseq.corpus.tmx import read_tmx
-from kseq.errors import KseqError
-from kseq.files import PathLike
 from kseq.text.normalize import normalize
 
 # Any other name is a table: CSV for .csv, otherwise TSV.
@@ -44,7 +45,7 @@ def read_corpus(
 
     Args:
         source: A TSV, CSV, JSON, JSON Lines, TMX or gettext file, which may be gzipped or zipped;
-            a name such as "tatoeba:ita"; or (source, target) pairs.
+            a folder of them or a pattern; a name such as "tatoeba:ita"; or (source, target) pairs.
         target: The translations, line for line, where `source` holds only the source sentences.
         columns: Source and target by name, language code or number from 1: "it,en" or (2, 1).
         clean: Drop empty, duplicate, over-long and lopsided pairs. Turn it off for a test set.
@@ -58,7 +59,11 @@ def read_corpus(
     if isinstance(source, str | os.PathLike):
         paths = [source] if target is None else [source, target]
         report = Report(" and ".join(os.fspath(path) for path in paths))
-        pairs = _read_files(paths, request, report)
+        several = None if target is not None else expand(os.fspath(source))
+        if several is None:
+            pairs = _read_files(paths, request, report)
+        else:
+            pairs = _read_several(several, request, report)
     elif target is not None:
         raise KseqError("target= is for a second file. For two lists, pass zip(sources, targets).")
     else:
@@ -68,7 +73,9 @@ def read_corpus(
     corpus = Corpus(list(_rows(pairs, clean, report)), report)
     if not corpus:
         why = f" Left out: {report.reasons()}." if report.left_out else ""
-        raise KseqError(f"Found no pairs in {report.name}.{why} Check its content and --columns.")
+        raise KseqError(
+            f"Found no pairs in {report.name}.{why} Check its content and {option('columns')}."
+        )
     if report.left_out:
         logging.getLogger("kseq").warning("%s", corpus.summary())
     return corpus
@@ -82,7 +89,26 @@ def _records(pairs: Iterable[Sequence[str]]) -> Iterator[Record]:
         yield f"pair {number}", fields
 
 
-def _read_files(paths: list[PathLike], request: Pair | None, report: Report) -> Iterator[Pair]:
+def _read_several(
+    corpora: list[list[Path]], request: Pair | None, report: Report
+) -> Iterator[Pair]:
+    for paths in corpora:
+        own = Report(" and ".join(map(str, paths)))
+        if len(paths) == 2 and request is None:
+            raise KseqError(f"Say which of {own.name} is the source, with {option('columns')}.")
+        yield from _read_files(paths, request, own)
+        if own.languages and report.languages not in (None, own.languages):
+            raise KseqError(
+                f"{own.name} is {' to '.join(own.languages)}, but an earlier file is "
+                f"{' to '.join(report.languages)}. Name the two languages with {option('columns')}."
+            )
+        report.languages = report.languages or own.languages
+        report.left_out += own.left_out
+        for reason, place in own.first_places.items():
+            report.first_places.setdefault(reason, f"{paths[0].name}, {place}")
+
+
+def _read_files(paths: Sequence[PathLike], request: Pair | None, report: Report) -> Iterator[Pair]:
     files = [file for path in paths for file in _locate(os.fspath(path), alone=len(paths) == 1)]
     for file in files:
         suffix = file.unpacked_name.suffix

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 
+from kseq.core.errors import KseqError, option
 from kseq.corpus.columns import choose, named
 from kseq.corpus.delimited import SAMPLE_SIZE
 from kseq.corpus.report import Pair, Report
-from kseq.errors import KseqError
 
 Record = tuple[str, object]  # its place in the file, and its value
 
@@ -52,5 +52,5 @@ def _text(value: object, place: str, report: Report) -> str:
         return value or ""
     raise KseqError(
         f"{report.name}, {place}: expected text but found {value!r:.60}. "
-        "Make it a string, or pick other fields with --columns."
+        f"Make it a string, or pick other fields with {option('columns')}."
     )

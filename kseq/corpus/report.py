@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-Pair = tuple[str, str]
+from kseq.text.pairs import Pair
 
 
 @dataclass

@@ -1,13 +1,13 @@
 """Hold out pairs without leaking their sentences into training."""
 
 import string
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import regex
 
-from kseq.corpus.report import Pair
-from kseq.errors import KseqError
+from kseq.core.errors import KseqError, option
+from kseq.text.pairs import Pair
 
 _ASCII_MARKS = f" {string.punctuation}".encode()
 _OTHER_MARKS = regex.compile(r"\p{P}")
@@ -22,8 +22,17 @@ def fingerprints(pairs: Sequence[Pair]) -> np.ndarray:
     return np.fromiter(hashes, np.int64, 2 * len(pairs)).reshape(-1, 2).T
 
 
-def held_out(pairs: Sequence[Pair], size: int | None, seed: int) -> np.ndarray:
-    """Choose whole groups of related pairs for validation: bool[pairs]."""
+def overlaps(pairs: Sequence[Pair], others: Iterable[Sequence[Pair]]) -> Iterator[int]:
+    """For each of `others`, how many of its pairs have their source or target in `pairs`."""
+    ours = fingerprints(pairs)
+    for theirs in map(fingerprints, others):
+        yield int((np.isin(theirs[0], ours[0]) | np.isin(theirs[1], ours[1])).sum())
+
+
+def held_out(
+    pairs: Sequence[Pair], size: int | None, seed: int, chances: np.ndarray | None = None
+) -> np.ndarray:
+    """Choose whole groups of related pairs for validation, by any `chances`: bool[pairs]."""
     if len(pairs) < 2:
         raise KseqError(f"Cannot split a corpus of {len(pairs)}. It needs at least two pairs.")
     if size is None:
@@ -37,10 +46,15 @@ def held_out(pairs: Sequence[Pair], size: int | None, seed: int) -> np.ndarray:
     if len(leaders) == 1:
         raise KseqError(
             f"Cannot split these {len(pairs):,} pairs: shared sources and targets link them all. "
-            "Add other sentences, or supply a separate validation set (--valid)."
+            f"Add other sentences, or supply a separate validation set ({option('valid')})."
         )
     chosen, room = [], size
-    for index in np.random.default_rng(seed).permutation(len(leaders)):
+    rng = np.random.default_rng(seed)
+    if chances is None:
+        order = rng.permutation(len(leaders))
+    else:
+        order = np.argsort(rng.random(len(leaders)) / chances[leaders])
+    for index in order:
         if counts[index] <= room:
             chosen.append(index)
             room -= counts[index]

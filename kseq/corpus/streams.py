@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import IO, cast
 
-from kseq.errors import KseqError
+from kseq.core.errors import KseqError
 
 MAX_LINE_BYTES = 2**20
 MAX_UNPACKED_BYTES = 2**31
 MAX_DOCUMENT_BYTES = 2**28  # for formats that are parsed whole
 
-_NOTES = {"_about", "readme", "license", "licence"}
+NOTES = {"_about", "readme", "license", "licence"}
 _RESAVE = 'Save it as UTF-8 (in Excel, "CSV UTF-8"), or convert it with iconv.'
 
 
@@ -102,7 +102,7 @@ def files_in(path: Path) -> list[File]:
     return [
         File(path, name.as_posix())
         for name in names
-        if name.stem.lower() not in _NOTES and not name.name.startswith(".")
+        if name.stem.lower() not in NOTES and not name.name.startswith(".")
     ]
 
 

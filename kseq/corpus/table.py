@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from kseq.core.errors import KseqError
 from kseq.corpus.columns import Column, choose, matches, named, words_of
 from kseq.corpus.delimited import SAMPLE_SIZE, Row, csv_rows, tsv_rows
 from kseq.corpus.languages import language_code
 from kseq.corpus.report import Pair, Report
 from kseq.corpus.streams import File
-from kseq.errors import KseqError
 
 _ATTRIBUTION = re.compile(r"\s*(CC[- ]BY|CC0|Attribution)", re.IGNORECASE)
 

@@ -11,8 +11,8 @@ from urllib.request import Request, urlopen
 from rich.console import Console
 from rich.progress import DownloadColumn, Progress
 
-from kseq.errors import KseqError
-from kseq.files import atomic_path
+from kseq.core.errors import KseqError
+from kseq.core.files import atomic_path
 
 PREFIX = "tatoeba:"
 SITE = "https://www.manythings.org/anki"

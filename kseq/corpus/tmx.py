@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
+from kseq.core.errors import KseqError
 from kseq.corpus.records import Record, read_records
 from kseq.corpus.report import Pair, Report
 from kseq.corpus.streams import File
-from kseq.errors import KseqError
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 # These hold the formatting codes of the original document, not words.

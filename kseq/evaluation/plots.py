@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from matplotlib import figure, ticker
 
-from kseq.errors import KseqError
+from kseq.core.errors import KseqError
+from kseq.core.files import PathLike
+from kseq.core.formats import HISTORY_FILE
 from kseq.evaluation.scores import bleu, sides
-from kseq.files import PathLike
-from kseq.formats import HISTORY_FILE
 from kseq.text.translator import Translator
 
 _LENGTH_GROUPS = 6

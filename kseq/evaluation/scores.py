@@ -6,8 +6,8 @@ from typing import Any
 
 from sacrebleu.metrics import BLEU, CHRF
 
-from kseq.errors import KseqError
-from kseq.settings import refuse_unknown
+from kseq.core.errors import KseqError
+from kseq.core.settings import refuse_unknown
 from kseq.text.translator import Translator
 
 _CHUNK = 1000

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from kseq.decoding import Decoding, Tensors
-from kseq.errors import KseqError
-from kseq.files import PathLike
-from kseq.formats import FORMAT_VERSIONS
-from kseq.seq2seq import Seq2Seq, plain_copy
-from kseq.text.search_options import SearchOptions
+from kseq.core.errors import KseqError
+from kseq.core.files import PathLike
+from kseq.core.formats import FORMAT_VERSIONS
+from kseq.core.search_options import SearchOptions
+from kseq.model.backend import Tensors
+from kseq.model.network import Network
+from kseq.model.precision import plain_copy
+from kseq.seq2seq import Seq2Seq
 from kseq.text.tokenizer import Tokenizer, piece_scores, spellings
 
 
@@ -43,23 +45,23 @@ def trace(function: Callable[..., Tensors], *settings: Any, **specs: tf.TensorSp
     return graph.get_concrete_function(**named)
 
 
-def step_outputs(decoding: Decoding, tokens: tf.Tensor, tensors: Tensors, axis: Any) -> Tensors:
+def step_outputs(network: Network, tokens: tf.Tensor, tensors: Tensors, axis: Any) -> Tensors:
     """One decoder step. The state keeps its shape, to be fed back; the rest lose `axis`."""
-    outputs = decoding.graphs.decoder_step({"tokens": tokens, **tensors})
+    outputs = network.decoder_step({"tokens": tokens, **tensors})
     return {
-        name: tensor if name in decoding.state_names else tf.squeeze(tensor, axis)
+        name: tensor if name in network.state_names else tf.squeeze(tensor, axis)
         for name, tensor in outputs.items()
     }
 
 
 def metadata(model: Seq2Seq, kind: str, beam: int) -> dict[str, Any]:
-    return model._describe() | {
+    return model.describe() | {
         "format": kind,
         "format_version": FORMAT_VERSIONS[kind],
         "shortlist": False,
         "beam": beam,
         "length_penalty": SearchOptions.length_penalty,
-        "state": model._decoding.state_names,
+        "state": model.network.state_names,
     }
 
 

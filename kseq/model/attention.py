@@ -5,9 +5,9 @@ from typing import Any
 import keras
 from keras import ops
 
+from kseq.model.backend import Tensor
 from kseq.model.blocks import dense
 from kseq.model.config import ModelConfig
-from kseq.model.unroll import Tensor
 
 _HIDDEN = -3e4  # added to the scores of padding; small enough for float16
 

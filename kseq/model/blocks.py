@@ -1,13 +1,13 @@
 """Small layers that the encoder and the decoder both use."""
 
+from operator import attrgetter
 from typing import Any
 
 import keras
-import tensorflow as tf
 from keras import ops
 
+from kseq.model.backend import Tensor, gather
 from kseq.model.config import ModelConfig
-from kseq.model.unroll import Tensor
 
 
 def dense(input_width: int, width: int, **kwargs: Any) -> keras.layers.Dense:
@@ -15,6 +15,13 @@ def dense(input_width: int, width: int, **kwargs: Any) -> keras.layers.Dense:
     layer = keras.layers.Dense(width, **kwargs)
     layer.build((None, input_width))
     return layer
+
+
+def saved_as(attribute: str) -> property:
+    """Keras saves a layer under the first name for it in alphabetical order. Assigning this to an
+    earlier name keeps that one in every file, so that `attribute` is free to change.
+    """
+    return property(attrgetter(attribute))
 
 
 class TokenTable(keras.layers.Layer):
@@ -29,7 +36,7 @@ class TokenTable(keras.layers.Layer):
 
     def embed(self, ids: Tensor) -> Tensor:
         """[B, T] to [B, T, W], with components of about unit size."""
-        rows = tf.gather(self.table, ops.reshape(ids, (-1,)))  # `ops.take` adds three ops
+        rows = gather(self.table, ops.reshape(ids, (-1,)), axis=0)
         return ops.reshape(rows, (*ops.shape(ids), self.width)) * self.width**0.5
 
     def logits(self, features: Tensor) -> Tensor:
@@ -37,7 +44,7 @@ class TokenTable(keras.layers.Layer):
         return ops.matmul(features, ops.transpose(self.table))
 
 
-class Junction(keras.layers.Layer):
+class Residual(keras.layers.Layer):
     """What follows each sublayer: dropout, then in a residual model a skip and an RMS norm."""
 
     def __init__(self, config: ModelConfig, width: int, **kwargs: Any) -> None:
@@ -58,15 +65,20 @@ class Junction(keras.layers.Layer):
         return outputs * self.scale * ops.cast(ops.rsqrt(mean_square + 1e-6), self.compute_dtype)
 
 
+Residual.__name__ = "Junction"  # in a file, the layers of a list go by their class's name
+
+
 class FeedForward(keras.layers.Layer):
     """Two dense layers for each position by itself: depth that adds nothing to a recurrence."""
+
+    junction = saved_as("residual")
 
     def __init__(self, config: ModelConfig, width: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.inner = dense(width, config.feed_forward * width, activation="relu")
         self.outer = dense(config.feed_forward * width, width)
-        self.junction = Junction(config, width)
+        self.residual = Residual(config, width)
         self.built = True
 
     def call(self, inputs: Tensor, training: bool = False) -> Tensor:
-        return self.junction(inputs, self.outer(self.inner(inputs)), training=training)
+        return self.residual(inputs, self.outer(self.inner(inputs)), training=training)

@@ -5,10 +5,11 @@ from typing import Any
 import keras
 from keras import ops
 
+from kseq.model.backend import Tensor
 from kseq.model.blocks import dense
 from kseq.model.cells import CELLS
 from kseq.model.config import ModelConfig
-from kseq.model.unroll import State, Tensor
+from kseq.model.unroll import State
 
 
 def state_names(config: ModelConfig) -> list[str]:

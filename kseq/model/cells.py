@@ -8,7 +8,8 @@ from typing import Any, ClassVar
 import keras
 from keras import ops
 
-from kseq.model.unroll import State, Tensor, unroll
+from kseq.model.backend import Tensor
+from kseq.model.unroll import State, unroll
 
 
 class Cell(keras.layers.Layer):

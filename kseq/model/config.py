@@ -3,9 +3,9 @@
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
-from kseq.errors import KseqError
+from kseq.core.errors import KseqError
+from kseq.core.settings import check_range, check_types, refuse_unknown
 from kseq.model.presets import PRESETS
-from kseq.settings import check_range, check_types, refuse_unknown
 
 Cell = Literal["rnn", "gru", "lstm", "ssru"]
 

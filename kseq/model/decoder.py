@@ -7,14 +7,13 @@ import keras
 from keras import ops
 
 from kseq.model.attention import Attention, CopyGate
-from kseq.model.blocks import FeedForward, Junction, TokenTable, dense
+from kseq.model.backend import Tensor, Tensors
+from kseq.model.blocks import FeedForward, Residual, TokenTable, dense, saved_as
 from kseq.model.bridge import state_names
 from kseq.model.cells import CELLS, Cell, run_cells
 from kseq.model.config import ModelConfig
-from kseq.model.unroll import State, Tensor, unroll
+from kseq.model.unroll import State, unroll
 from kseq.text.vocabulary import START
-
-Tensors = dict[str, Tensor]
 
 
 class Decoder(keras.layers.Layer):
@@ -25,6 +24,8 @@ class Decoder(keras.layers.Layer):
     `tokens` [B, Q] are a prefix, read in order from a state [B, 1, W]. With `single_step` they
     are the last tokens of Q hypotheses, each with a state of its own, [B, Q, W].
     """
+
+    junctions, attention_junction = saved_as("residuals"), saved_as("attention_residual")
 
     def __init__(
         self, config: ModelConfig, vocabulary_size: int, tied: TokenTable | None, **kwargs: Any
@@ -40,10 +41,10 @@ class Decoder(keras.layers.Layer):
             CELLS[config.decoder_cell](width if depth else first_width, width)
             for depth in range(config.decoder_layers)
         ]
-        self.junctions = [Junction(config, width) for _ in self.cells]
-        self.attention = self.attention_junction = self.narrowing = None
+        self.residuals = [Residual(config, width) for _ in self.cells]
+        self.attention = self.attention_residual = self.narrowing = None
         if config.attention != "none":
-            self.attention, self.attention_junction = Attention(config), Junction(config, width)
+            self.attention, self.attention_residual = Attention(config), Residual(config, width)
         self.feed_forward = FeedForward(config, width) if config.feed_forward else None
         self.copy_gate = CopyGate(config.embedding_width) if config.copies_tokens else None
         if tied and tied.width != width:
@@ -107,16 +108,16 @@ class Decoder(keras.layers.Layer):
             inputs.append(state["feed"])
 
         result: Tensors = {}
-        for depth, (cell, junction) in enumerate(zip(self.cells, self.junctions, strict=True)):
+        for depth, (cell, residual) in enumerate(zip(self.cells, self.residuals, strict=True)):
             names = [f"{part}{depth}" for part in cell.state_names]
             cell_input = x if depth else ops.concatenate(inputs, axis=-1)
             new = recur(cell, cell_input, [state[name] for name in names])
             result |= zip(names, new, strict=True)
-            x = junction(x, cell.output(new[0]), training=training)
-            if depth == 0 and self.attention is not None and self.attention_junction is not None:
+            x = residual(x, cell.output(new[0]), training=training)
+            if depth == 0 and self.attention is not None and self.attention_residual is not None:
                 attended, weights = self.attention(x, memory)
                 result["attention"] = ops.mean(weights, axis=1)
-                x = result["feed"] = self.attention_junction(x, attended, training=training)
+                x = result["feed"] = self.attention_residual(x, attended, training=training)
         if self.feed_forward is not None:
             x = self.feed_forward(x, training=training)
         if self.narrowing is not None:

@@ -6,16 +6,19 @@ import keras
 from keras import ops
 
 from kseq.model.attention import AttentionMemory
-from kseq.model.blocks import FeedForward, Junction, TokenTable, dense
+from kseq.model.backend import Tensor
+from kseq.model.blocks import FeedForward, Residual, TokenTable, dense, saved_as
 from kseq.model.bridge import Bridge
 from kseq.model.cells import CELLS, run_cells
 from kseq.model.config import ModelConfig
-from kseq.model.unroll import State, Tensor
+from kseq.model.unroll import State
 from kseq.text.vocabulary import PAD
 
 
 class EncoderLayer(keras.layers.Layer):
     """One level of the stack, one-way or bidirectional."""
+
+    junction = saved_as("residual")
 
     def __init__(self, config: ModelConfig, depth: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -24,7 +27,7 @@ class EncoderLayer(keras.layers.Layer):
         input_width = config.encoder_width if depth else config.embedding_width
         cell, width = CELLS[config.encoder_cell], config.encoder_width // directions
         self.cells = [cell(input_width, width) for _ in range(directions)]
-        self.junction = Junction(config, config.encoder_width)
+        self.residual = Residual(config, config.encoder_width)
         self.feed_forward = None
         # Without attention, nothing reads the top layer's outputs.
         is_read = config.attention != "none" or depth < config.encoder_layers - 1
@@ -47,7 +50,7 @@ class EncoderLayer(keras.layers.Layer):
         final = [[ops.matmul(last, one)[:, 0] for one in part] for part in history]
         forward, *backward = history[0]
         outputs = ops.concatenate([forward, *(ops.matmul(flip, each) for each in backward)], -1)
-        outputs = self.junction(inputs, cell.output(outputs), training=training)
+        outputs = self.residual(inputs, cell.output(outputs), training=training)
         if self.feed_forward is not None:
             outputs = self.feed_forward(outputs, training=training)
         return outputs, ops.concatenate(final[0], axis=-1), [part[0] for part in final]

@@ -1,12 +1,11 @@
 """Running a step function along the time axis."""
 
 from collections.abc import Callable
-from typing import Any
 
-import tensorflow as tf
 from keras import ops
 
-Tensor = Any  # a back-end tensor, or a symbolic one while a Functional model is being built
+from kseq.model.backend import TENSORFLOW, Tensor, gather
+
 State = list[Tensor]
 Step = Callable[[Tensor, State], State]
 
@@ -22,7 +21,7 @@ def unroll(
 
     Positions from `steps` on are padding, and what is returned for them is arbitrary.
     """
-    if training or inputs.shape[1] is None:
+    if training or inputs.shape[1] is None or not TENSORFLOW:
         by_time = ops.swapaxes(inputs, 0, 1)  # [T, B, I]
         _, history = ops.scan(lambda state, x: (step(x, state),) * 2, state, by_time)
     else:
@@ -37,7 +36,7 @@ def _unroll_into_buffers(step: Step, inputs: Tensor, state: State, steps: Tensor
     history = [ops.zeros((length, *ops.shape(tensor)), tensor.dtype) for tensor in state]
 
     def advance(index: Tensor, state: State, history: State) -> tuple[Tensor, State, State]:
-        state = step(tf.gather(inputs, index, axis=1), state)
+        state = step(gather(inputs, index, axis=1), state)
         slot = ops.cast(positions == index, state[0].dtype)
         history = [old + slot * new for old, new in zip(history, state, strict=True)]
         return index + 1, state, history

@@ -6,9 +6,9 @@ import struct
 from pathlib import Path
 from typing import Any
 
-from kseq.errors import KseqError
-from kseq.formats import check_version
-from kseq.text.search_options import SearchOptions
+from kseq.core.errors import KseqError, option
+from kseq.core.formats import check_version
+from kseq.core.search_options import SearchOptions
 
 METADATA_NAME = "kseq"
 SAVED_MODEL_METADATA = "assets.extra/kseq.json"
@@ -28,7 +28,18 @@ def read_tflite_metadata(path: Path) -> dict[str, Any]:
     if not metadata:
         raise KseqError(f"{path} is a .tflite model, but not one that kseq exported.")
     check_version(metadata, "tflite", path)
+    for name, ports in metadata["signatures"].items():
+        if "score" in ports["outputs"]:
+            ports.setdefault("source_tokens", _source_tokens_in_0_1(name))
     return metadata
+
+
+def _source_tokens_in_0_1(signature: str) -> int:
+    """kseq 0.1 did not record how many tokens a search reads, and had only these names."""
+    suffix = signature.rpartition("_")[2]
+    if suffix.isdigit():
+        return int(suffix)
+    return 24 if suffix in ("short", "batch") else 128
 
 
 def versions(folder: Path) -> dict[int, Path]:
@@ -48,6 +59,6 @@ def check_exported_options(options: SearchOptions, metadata: dict[str, Any]) -> 
         widths = " or ".join(map(str, sorted({1, metadata["beam"]})))
         raise KseqError(
             f"This export searches with a beam of {widths}. For {options.beam}, use the .keras "
-            f"model, or export it again with --beam {options.beam}."
+            f"model, or export it again with {option('beam', options.beam)}."
         )
     options.check_attention(metadata["model"]["attention"] != "none")

@@ -12,12 +12,12 @@ import tensorflow_text  # noqa: F401  (registers the SentencePiece ops)
 from google.protobuf.message import DecodeError
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
-from kseq.errors import KseqError
-from kseq.formats import check_version
+from kseq.core.errors import KseqError
+from kseq.core.formats import check_version
+from kseq.core.results import Translation
+from kseq.core.search_options import SearchOptions
 from kseq.runtime.metadata import SAVED_MODEL_METADATA, check_exported_options, damaged
 from kseq.runtime.serving_ops import SERVING_OPS
-from kseq.text.search_options import SearchOptions
-from kseq.text.translation import Translation
 from kseq.text.translator import Translator, as_pairs, as_texts, refuse_cut
 
 _BATCH = 64
@@ -38,6 +38,8 @@ class SavedModelTranslator(Translator):
             self._loaded = tf.saved_model.load(str(path))
         except (json.JSONDecodeError, DecodeError, IndexError, OSError, tf.errors.OpError) as error:
             raise damaged(path) from error
+        self._recase = self.metadata.get("recase", False)
+        self.signatures = self._loaded.signatures
 
     def score(self, sources: str | Iterable[str], targets: str | Iterable[str]) -> np.ndarray:
         """Each target's log-probability given its source, end token included: float[pairs]."""
@@ -80,12 +82,12 @@ class SavedModelTranslator(Translator):
                 key: tf.constant([texts[row] for row in rows], tf.string)
                 for key, texts in inputs.items()
             }
-            outputs = self._loaded.signatures[signature](**tensors)
+            outputs = self.signatures[signature](**tensors)
             batches.append([outputs[name].numpy() for name in names])
         columns = map(np.concatenate, zip(*batches, strict=True))
         return {name: rows[np.argsort(order)] for name, rows in zip(names, columns, strict=True)}
 
-    def _describe(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, Any]:
         return self.metadata
 
 

@@ -2,20 +2,18 @@
 
 import math
 import threading
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
-from kseq.errors import KseqError
+from kseq.core.errors import KseqError
+from kseq.core.results import Translation
+from kseq.core.search_options import SearchOptions
 from kseq.runtime.metadata import check_exported_options, damaged, read_tflite_metadata
 from kseq.text.normalize import normalize
-from kseq.text.search_options import SearchOptions
-from kseq.text.translation import Translation
-from kseq.text.translator import Translator
-from kseq.text.vocabulary import MAX_TOKENS, SHORT_TOKENS
+from kseq.text.translator import Translator, as_sentence
 
 _NO_RESULT = -1e8  # a beam's unfilled places score less
 _WORDS_A_CALL = 64  # enough to fill `tokenize`; those that overflow it go again
@@ -26,6 +24,7 @@ class TfliteTranslator(Translator):
 
     def __init__(self, path: Path) -> None:
         self.metadata = read_tflite_metadata(path)
+        self._recase = self.metadata.get("recase", False)
         self._signatures = self.metadata["signatures"]
         try:
             self._interpreter = Interpreter(str(path), num_threads=1)
@@ -49,7 +48,7 @@ class TfliteTranslator(Translator):
         search = SearchOptions.of(**options)
         self._check_options(search)
         search.check_n_best(n_best)
-        return self._search(normalize(sentence), search, n_best)
+        return self._search(normalize(as_sentence(sentence)), search, n_best)
 
     def _check_options(self, options: SearchOptions) -> None:
         check_exported_options(options, self.metadata)
@@ -73,12 +72,12 @@ class TfliteTranslator(Translator):
         waiting = sorted(range(len(sentences)), key=lambda i: (tokens[i], lengths[i]))
         done: dict[int, Translation] = {}
         for name, (rows, size) in self._batched:
-            most = most_tokens(name)
+            most = self._signatures[name]["source_tokens"]
             fitting = [i for i in waiting if tokens[i] <= most and lengths[i] < size]
             for start in range(0, len(fitting) - rows + 1, rows):
                 batch = fitting[start : start + rows]
                 text = np.stack([text_buffer(sentences[index], size) for index in batch])
-                results = zip(batch, _results(self.run(name, text=text)), strict=True)
+                results = zip(batch, read_results(self.run(name, text=text)), strict=True)
                 done |= {index: result for index, result in results if result.finished}
             waiting = [index for index in waiting if index not in done]
         return done
@@ -102,17 +101,21 @@ class TfliteTranslator(Translator):
     def _search(
         self, sentence: str, options: SearchOptions, n_best: int = 1, tokens: int = 0
     ) -> list[Translation]:
-        kind, knobs = "translate", {}
+        kind, settings = "translate", {}
         if options.beam > 1:
             kind = "beam"
-            knobs["length_penalty"] = np.array([options.length_penalty], np.float32)
-            knobs["coverage_penalty"] = np.array([options.coverage_penalty], np.float32)
-            knobs["n_best"] = np.array([n_best], np.int32)
+            settings["length_penalty"] = np.array([options.length_penalty], np.float32)
+            settings["coverage_penalty"] = np.array([options.coverage_penalty], np.float32)
+            settings["n_best"] = np.array([n_best], np.int32)
         length = len(sentence.encode())
         for name, (size,) in self._single[kind]:
-            if name == kind or (length < size and tokens <= most_tokens(name)):
-                outputs = self.run(name, text=text_buffer(sentence, size), **knobs)
-                results = [each for each in _results(outputs)[:n_best] if each.score > _NO_RESULT]
+            if name == kind or (
+                length < size and tokens <= self._signatures[name]["source_tokens"]
+            ):
+                outputs = self.run(name, text=text_buffer(sentence, size), **settings)
+                results = [
+                    each for each in read_results(outputs)[:n_best] if each.score > _NO_RESULT
+                ]
                 if all(result.finished for result in results):
                     break
         return results
@@ -128,7 +131,7 @@ class TfliteTranslator(Translator):
     def _text_shape(self, signature: str) -> list[int]:
         return self._signatures[signature]["inputs"]["text"]["shape"]
 
-    def _describe(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, Any]:
         return self.metadata
 
     def score(self, *_: Any) -> None:
@@ -144,16 +147,7 @@ def text_buffer(text: str, size: int) -> np.ndarray:
     return np.frombuffer(content, np.uint8).astype(np.int32)
 
 
-@cache
-def most_tokens(signature: str) -> int:
-    """How many a signature that searches can read. A close fit is named after the number."""
-    if "_" not in signature:
-        return MAX_TOKENS
-    suffix = signature.rpartition("_")[2]
-    return int(suffix) if suffix.isdigit() else SHORT_TOKENS
-
-
-def _results(outputs: dict[str, np.ndarray]) -> list[Translation]:
+def read_results(outputs: dict[str, np.ndarray]) -> list[Translation]:
     scores, finished = outputs["score"].tolist(), outputs["finished"].tolist()
     rows = outputs["translation"].astype(np.uint8).reshape(len(scores), -1)
     return [

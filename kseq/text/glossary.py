@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import regex
 
-from kseq.errors import KseqError
+from kseq.core.errors import KseqError
 from kseq.text.normalize import normalize
 from kseq.text.sentences import UNSPACED
 

@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import regex
 
+from kseq.core.results import Translation
+from kseq.text.case import set_case_aside
 from kseq.text.glossary import Glossary
 from kseq.text.normalize import PLACEHOLDERS, normalize
 from kseq.text.restore import Run, find_runs, restore, tidy, without_copies
 from kseq.text.sentences import MARK_RUN, UNSPACED, split_sentences, split_to_fit
 from kseq.text.spans import NUMBER, Kind, Masked, mask, peel
-from kseq.text.translation import Translation
 from kseq.text.vocabulary import MAX_SOURCE_BYTES
 
 _SHORT_BYTES = 100  # a sentence this short is not cut for its length, so splitting would not help
@@ -28,13 +30,15 @@ def translate_texts(
     texts: Sequence[str],
     translate_sentences: Callable[[list[str]], list[Translation]],
     glossary: Glossary | None = None,
+    recase: bool = False,
 ) -> list[Translation]:
     """Translate each text, keeping its lines, URLs, numbers, emoji, placeholders and tags.
 
     `translate_sentences` is the bare model. It is called once with all the sentences, and again
-    only with those that it cut or whose numbers it changed.
+    only with those that it cut or whose numbers it changed. With `recase`, it is given sentence
+    case in place of capitals and Title Case.
     """
-    documents = [_sentences_of(text, glossary) for text in texts]
+    documents = [_sentences_of(text, glossary, recase) for text in texts]
     pending = [sentence for document in documents for sentence in document if sentence.source]
     while pending:
         answers = translate_sentences([sentence.source for sentence in pending])
@@ -46,15 +50,23 @@ def translate_texts(
     return [_join(document) for document in documents]
 
 
+class _Context(NamedTuple):
+    verbatim: set[str]  # the spans of the whole text
+    recase: bool
+
+
 class _PlainSentence:
     """The common case, kept cheap: a whole text that is one short sentence with no spans."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, recase: bool) -> None:
+        text, self._restore_case = set_case_aside(text) if recase else (text, str)
         self.source = normalize(text)
 
     def accept(self, answer: Translation) -> list["_Sentence"]:
         if not answer.text.isprintable():
             answer = replace(answer, text=tidy(answer.text, expected=set()))
+        if self._restore_case is not str:
+            answer = replace(answer, text=self._restore_case(answer.text))
         self._answer = answer
         return []
 
@@ -65,9 +77,9 @@ class _PlainSentence:
 class _Sentence:
     """One sentence on its way through the model. `source` is what to ask next, if anything."""
 
-    def __init__(self, masked: Masked, verbatim: set[str], line_goes_on: bool) -> None:
+    def __init__(self, masked: Masked, context: _Context, line_goes_on: bool) -> None:
         self._masked = masked
-        self._verbatim = verbatim  # of the whole text
+        self._context = context
         self._line_goes_on = line_goes_on
         self._parts: list[_Sentence] = []
         self.source = ""
@@ -75,6 +87,10 @@ class _Sentence:
             self._result = Translation(masked.unmask(), 0.0, True)
             return
         self._before, self._body, self._after = peel(masked)
+        self._restore_case: Callable[[str], str] = str
+        if context.recase:
+            text, self._restore_case = set_case_aside(self._body.text)
+            self._body = replace(self._body, text=text)
         self._runs = find_runs(self._body)
         self._write_source()
         if len(self.source.encode()) > MAX_SOURCE_BYTES:
@@ -87,10 +103,11 @@ class _Sentence:
             pieces = list(split_to_fit(self._masked.text, size * 2 // 3))
             if len(pieces) > 1:
                 parts = self._masked.divide(pieces)
-                self._parts = _sentences(parts, self._verbatim, self._line_goes_on)
+                self._parts = _sentences(parts, self._context, self._line_goes_on)
                 return [part for part in self._parts if part.source]
 
-        text = tidy(without_copies(answer.text, self._verbatim), set(self._marks))
+        text = tidy(without_copies(answer.text, self._context.verbatim), set(self._marks))
+        text = self._restore_case(text)
         if changed := self._changed_numbers(text):
             self._hide(changed)
             return [self]
@@ -126,9 +143,11 @@ class _Sentence:
         return [run for run in literal if received[run.text] != sent[run.text]]
 
 
-def _sentences_of(text: str, glossary: Glossary | None) -> Sequence[_PlainSentence | _Sentence]:
+def _sentences_of(
+    text: str, glossary: Glossary | None, recase: bool
+) -> Sequence[_PlainSentence | _Sentence]:
     if glossary is None and _PLAIN.fullmatch(text) and len(text.encode()) <= _SHORT_BYTES:
-        return (_PlainSentence(text),)
+        return (_PlainSentence(text, recase),)
     masked = mask(_SURROGATE.sub("\ufffd", text.replace("\0", "")), glossary)
     pieces = (
         piece
@@ -137,12 +156,12 @@ def _sentences_of(text: str, glossary: Glossary | None) -> Sequence[_PlainSenten
         for piece in split_to_fit(sentence, MAX_SOURCE_BYTES)
     )
     verbatim = {span.text for span in masked.spans if span.kind not in (Kind.NUMBER, Kind.TERM)}
-    return _sentences(masked.divide(pieces), verbatim, line_goes_on=False)
+    return _sentences(masked.divide(pieces), _Context(verbatim, recase), line_goes_on=False)
 
 
-def _sentences(pieces: list[Masked], verbatim: set[str], line_goes_on: bool) -> list[_Sentence]:
+def _sentences(pieces: list[Masked], context: _Context, line_goes_on: bool) -> list[_Sentence]:
     goes_on = [not piece.text.startswith(Kind.BREAK) for piece in pieces[1:]] + [line_goes_on]
-    return [_Sentence(piece, verbatim, more) for piece, more in zip(pieces, goes_on, strict=False)]
+    return [_Sentence(piece, context, more) for piece, more in zip(pieces, goes_on, strict=False)]
 
 
 def _join(sentences: Sequence[_PlainSentence | _Sentence]) -> Translation:

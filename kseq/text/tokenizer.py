@@ -8,14 +8,16 @@ from functools import cached_property
 
 import sentencepiece
 
-from kseq.errors import KseqError
+from kseq.core.errors import KseqError
 from kseq.text.normalize import PLACEHOLDERS, normalize
+from kseq.text.pairs import Weighted, as_pairs_of_text
 from kseq.text.vocabulary import END, PAD, START, UNKNOWN
 
 SPACE_MARK = "▁"
 _RESERVED_PIECES = 4 + len(PLACEHOLDERS) + 256  # special tokens, placeholders, bytes
 _DEFAULT_SIZE = 5000
 _SAMPLE_SIZE = 300_000  # sentences; more would cost memory and barely change the pieces
+_SAMPLE_CHARACTERS = 16_000_000  # the same, for a mix
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -36,16 +38,13 @@ class Tokenizer:
         cls, pairs: Iterable[tuple[str, str]], vocabulary_size: int | None = None
     ) -> "Tokenizer":
         """Learn at most `vocabulary_size` pieces from both sides. The default suits the corpus."""
-        sentences = list(dict.fromkeys(side for pair in pairs for side in pair))
-        if len(sentences) > _SAMPLE_SIZE:
-            sentences = random.Random(0).sample(sentences, _SAMPLE_SIZE)
-        sentences = list(filter(None, map(normalize, sentences)))
+        sentences = list(filter(None, map(normalize, _sample(pairs))))
         if not sentences:
             raise KseqError("The corpus holds no text to learn a vocabulary from.")
         smallest = _RESERVED_PIECES + len(set("".join(sentences)) | {" "})
         if vocabulary_size is None:
             # A piece needs examples to be learnt from, so a small corpus gets few.
-            vocabulary_size = max(min(_DEFAULT_SIZE, len(sentences) // 4), smallest + 400)
+            vocabulary_size = max(min(_DEFAULT_SIZE, len(set(sentences)) // 4), smallest + 400)
         if vocabulary_size < smallest:
             raise KseqError(
                 f"vocabulary_size={vocabulary_size} cannot hold this corpus's characters. "
@@ -96,7 +95,7 @@ class Tokenizer:
 
 def spellings(tokenizer: Tokenizer) -> list[bytes]:
     """The bytes that each id stands for; none for a special token."""
-    processor = tokenizer._processor
+    processor = tokenizer._processor  # noqa: SLF001  (this module's own)
 
     def spell(index: int, piece: str) -> bytes:
         if processor.is_byte(index):
@@ -107,13 +106,30 @@ def spellings(tokenizer: Tokenizer) -> list[bytes]:
     return [spell(index, piece) for index, piece in enumerate(labels)]
 
 
+def is_mostly_lower_case(tokenizer: Tokenizer) -> bool:
+    """Whether it was learnt from ordinary text, where words in capitals are the exception."""
+    words = [text.decode(errors="ignore").strip() for text in spellings(tokenizer)]
+    words = [word for word in words if len(word) > 1]
+    lower, upper = sum(map(str.islower, words)), sum(map(str.isupper, words))
+    return lower >= 50 and upper < lower / 20
+
+
 def piece_scores(tokenizer: Tokenizer) -> Sequence[float | None]:
     """Each piece's log-probability; None for ids that are never matched against text."""
-    processor = tokenizer._processor
+    processor = tokenizer._processor  # noqa: SLF001  (this module's own)
     return [
         None if index <= UNKNOWN or processor.is_byte(index) else processor.get_score(index)
         for index in range(tokenizer.vocabulary_size)
     ]
+
+
+def _sample(pairs: Iterable[tuple[str, str]]) -> list[str]:
+    if isinstance(pairs, Weighted):  # here repeats count: they are what a weight means
+        return [side for pair in pairs.sample(_SAMPLE_CHARACTERS) for side in pair]
+    sentences = list(dict.fromkeys(side for pair in as_pairs_of_text(pairs) for side in pair))
+    if len(sentences) > _SAMPLE_SIZE:
+        return random.Random(0).sample(sentences, _SAMPLE_SIZE)
+    return sentences
 
 
 def _with_exact_scores(proto: bytes) -> bytes:

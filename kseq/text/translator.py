@@ -3,19 +3,28 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, overload
 
-from kseq.errors import KseqError
-from kseq.files import PathLike
+from kseq.core.errors import KseqError
+from kseq.core.files import PathLike
+from kseq.core.results import Translation
+from kseq.core.search_options import SearchOptions
 from kseq.text.glossary import Glossary
 from kseq.text.layer import translate_texts
-from kseq.text.search_options import SearchOptions
-from kseq.text.translation import Translation
+from kseq.text.normalize import normalize
 from kseq.text.vocabulary import MAX_SOURCE_BYTES, MAX_TOKENS
 
 Terms = Mapping[str, str] | PathLike | Glossary | None
 
 
 class Translator:
-    """The text layer in front of a bare model, which a subclass supplies."""
+    """What `kseq.load` returns: a bare model of any format, behind the text layer.
+
+    The text layer splits sentences, and keeps URLs, numbers, placeholders, tags and case.
+
+    >>> isinstance(kseq.load("it-en"), kseq.Translator)
+    True
+    """
+
+    _recase = False  # whether capitals reach the model in sentence case
 
     @overload
     def translate(self, text: str, *, glossary: Terms = None, **options: Any) -> str: ...
@@ -28,8 +37,14 @@ class Translator:
     ) -> str | list[str]:
         """Translate a string to a string, or a list to a list.
 
-        Options: `beam`, with `length_penalty` and `coverage_penalty`; and for a Keras model
-        `temperature`, `top_k`, `top_p` and `seed` to sample, and a forced target `prefix`.
+        Args:
+            text: Any length: lines and sentences are split, and joined again.
+            glossary: Fixed translations of terms: a dict, a two-column file or a `Glossary`.
+            **options: `beam`, with `length_penalty` and `coverage_penalty`; and for a Keras model
+                `temperature`, `top_k`, `top_p` and `seed` to sample, and a forced target `prefix`.
+
+        >>> kseq.load("it-en").translate(["Grazie!", "Sei libero domani?"], beam=4)
+        ['Thanks!', 'Are you free tomorrow?']
         """
         result = self.translate_scored(text, glossary=glossary, **options)
         return result.text if isinstance(result, Translation) else [one.text for one in result]
@@ -45,15 +60,47 @@ class Translator:
     def translate_scored(
         self, text: str | Iterable[str], *, glossary: Terms = None, **options: Any
     ) -> Translation | list[Translation]:
-        """As `translate`, but each result also has its `score` and whether it `finished`."""
+        """As `translate`, but each result also has its `score` and whether it `finished`.
+
+        Args:
+            text: As in `translate`.
+            glossary: As in `translate`.
+            **options: As in `translate`.
+
+        >>> kseq.load("it-en").translate_scored("Sei libero domani?").finished
+        True
+        """
         search = SearchOptions.of(**options)
         self._check_options(search)
         results = translate_texts(
             as_texts(text),
             lambda sentences: self._translate_sentences(sentences, search),
             None if glossary is None else Glossary.of(glossary),
+            self._recase,
         )
         return results[0] if isinstance(text, str) else results
+
+    def translate_sentences(self, sentences: Iterable[str], **options: Any) -> list[Translation]:
+        """Run the bare model without the text layer, as an app that calls an export does.
+
+        Args:
+            sentences: Each is read as one sentence, and cut at the model's limits.
+            **options: As in `translate`.
+
+        >>> kseq.load("it-en").translate_sentences(["Sei libero domani?"])[0].text
+        'Are you free tomorrow?'
+        """
+        search = SearchOptions.of(**options)
+        self._check_options(search)
+        return self._translate_sentences([*map(normalize, as_texts(sentences))], search)
+
+    def describe(self) -> dict[str, Any]:
+        """What `kseq info` prints: the format, the languages, the size and the architecture.
+
+        >>> kseq.load("it-en").describe()["languages"]
+        ['it', 'en']
+        """
+        raise NotImplementedError
 
     def _check_options(self, options: SearchOptions) -> None:
         """Raise for an option that this kind of model cannot honour."""
@@ -65,10 +112,6 @@ class Translator:
         """Run the bare model on normalised sentences."""
         raise NotImplementedError
 
-    def _describe(self) -> dict[str, Any]:
-        """What `kseq info` prints."""
-        raise NotImplementedError
-
 
 def as_texts(text: str | Iterable[str]) -> list[str]:
     """One string or many, as a list."""
@@ -77,6 +120,14 @@ def as_texts(text: str | Iterable[str]) -> list[str]:
         if not isinstance(one, str):
             raise KseqError(f"Expected a string or a list of strings, but found {one!r:.40}.")
     return texts
+
+
+def as_sentence(sentence: str) -> str:
+    if not isinstance(sentence, str):
+        raise KseqError(
+            f"Expected one sentence, but found {sentence!r:.40}. Call it once for each."
+        )
+    return sentence
 
 
 def as_pairs(

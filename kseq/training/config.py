@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from kseq.settings import check_range, check_types
+from kseq.core.settings import check_range, check_types
 
 
 @dataclass(frozen=True)
@@ -14,11 +14,13 @@ class DataConfig:
     copy_rate: float = 0.0
     repeat_damping: float = 0.0
     seed: int = 0
+    noise: float = 0.0
+    drop_misaligned: bool = False
 
     def __post_init__(self) -> None:
         check_types(self)
         check_range(self, "batch_tokens", 1)
-        check_range(self, "copy_rate repeat_damping", 0, 1)
+        check_range(self, "copy_rate repeat_damping noise", 0, 1)
         check_range(self, "seed", 0, 2**31 - 1)
 
 
@@ -28,22 +30,25 @@ class TrainingConfig(DataConfig):
 
     copy_rate: float = 0.08
     repeat_damping: float = 0.5
+    noise: float = 0.3
+    drop_misaligned: bool = True
     vocabulary_size: int | None = None
     epochs: int | None = None
     minutes: float | None = None
+    tokens: int | None = None
     learning_rate: float | None = None
     weight_decay: float = 0.01
     label_smoothing: float = 0.1
     sampled_softmax: bool = False
     average: int = 3
     patience: int | None = None
-    precision: Literal["float32", "mixed_float16", "mixed_bfloat16"] = "float32"
+    precision: Literal["auto", "float32", "mixed_float16", "mixed_bfloat16"] = "auto"
     tokenize: Literal["13a", "intl", "char", "zh", "none"] = "13a"
     tensorboard: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_range(self, "vocabulary_size epochs patience", 1)
+        check_range(self, "vocabulary_size epochs tokens patience", 1)
         check_range(self, "average", 1, 20)
         check_range(self, "minutes", 0.001, 1e6)
         check_range(self, "learning_rate", 1e-9)

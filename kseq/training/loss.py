@@ -3,10 +3,15 @@
 from typing import Any
 
 import keras
-import tensorflow as tf
+from keras import ops
 
-from kseq.model.unroll import Tensor
+from kseq.model.backend import TENSORFLOW, Tensor
 from kseq.text.vocabulary import PAD
+
+if TENSORFLOW:
+    from kseq.training.loss_tensorflow import at_labels, smoothed_losses, sum_over_replicas
+else:
+    from kseq.training.loss_portable import at_labels, smoothed_losses, sum_over_replicas
 
 
 @keras.saving.register_keras_serializable("kseq")
@@ -19,39 +24,34 @@ class SmoothedCrossEntropy(keras.losses.Loss):
 
     def __call__(self, labels: Tensor, logits: Tensor, sample_weight: Tensor = None) -> Tensor:
         weights = _token_weights(labels, sample_weight)
-        total = tf.reduce_sum(weights)
-        if replicas := tf.distribute.get_replica_context():
-            total = replicas.all_reduce("SUM", total)  # the replicas' gradients are summed
-        return tf.math.divide_no_nan(tf.reduce_sum(self.call(labels, logits) * weights), total)
+        total = sum_over_replicas(ops.sum(weights))  # as the replicas' gradients are summed
+        return _ratio(ops.sum(self.call(labels, logits) * weights), total)
 
     def call(self, labels: Tensor, logits: Tensor) -> Tensor:
-        labels = tf.cast(labels, tf.int32)
-
-        # Logits [B, T, V] are by far the largest tensor in training. Automatic differentiation
-        # would pass over them three times as often as this gradient does.
-        @tf.custom_gradient
-        def per_token(logits: Tensor) -> tuple[Tensor, Any]:
-            probabilities = tf.nn.softmax(logits)
-            spread = tf.gather(logits, labels, batch_dims=2) - tf.reduce_mean(logits, axis=-1)
-            losses = _surprisal(labels, probabilities) + self.smoothing * spread
-
-            def gradient(upstream: Tensor) -> Tensor:
-                with tf.control_dependencies([losses]):  # lets the next op reuse the buffer
-                    dense = probabilities - self.smoothing / tf.cast(
-                        tf.shape(logits)[2], tf.float32
-                    )
-                places = tf.where(tf.ones_like(labels, tf.bool))
-                flat = tf.reshape(tf.cast(labels, tf.int64), (-1, 1))
-                taken = tf.fill([tf.size(labels)], 1.0 - self.smoothing)
-                dense = tf.tensor_scatter_nd_sub(dense, tf.concat([places, flat], 1), taken)
-                return dense * upstream[..., None]
-
-            return losses, gradient
-
-        return per_token(tf.cast(logits, tf.float32))
+        labels, logits = ops.cast(labels, "int32"), ops.cast(logits, "float32")
+        return smoothed_losses(labels, logits, self.smoothing)
 
     def get_config(self) -> dict[str, Any]:
         return {"smoothing": self.smoothing, "name": self.name}
+
+
+class TokenMeanLoss(keras.metrics.Mean):
+    """The logged loss. Keras weighs each batch by its sentences, and this by its tokens."""
+
+    def __init__(self) -> None:
+        super().__init__(name="loss")
+        self._has_batch = False
+
+    def add_batch(self, loss: Tensor, labels: Tensor, sample_weight: Tensor) -> None:
+        """`loss` is this replica's part of the batch's mean."""
+        tokens = ops.sum(_token_weights(labels, sample_weight))
+        super().update_state(_ratio(loss * sum_over_replicas(tokens), tokens), tokens)
+        self._has_batch = True
+
+    def update_state(self, values: Tensor, sample_weight: Tensor = None) -> None:
+        if not self._has_batch:  # or this is Keras, about to add the same batch again
+            super().update_state(values, sample_weight)
+        self._has_batch = False
 
 
 @keras.saving.register_keras_serializable("kseq")
@@ -62,9 +62,9 @@ class TokenAccuracy(keras.metrics.Mean):
         super().__init__(name=name, dtype=dtype)
 
     def update_state(self, labels: Tensor, logits: Tensor, sample_weight: Tensor = None) -> None:
-        chosen = tf.gather(logits, tf.cast(labels, tf.int32), batch_dims=2)
-        right = chosen >= tf.reduce_max(logits, axis=-1)  # several times faster than argmax
-        super().update_state(tf.cast(right, tf.float32), _token_weights(labels, sample_weight))
+        chosen = at_labels(logits, ops.cast(labels, "int32"))
+        right = chosen >= ops.max(logits, axis=-1)  # several times faster than argmax
+        super().update_state(ops.cast(right, "float32"), _token_weights(labels, sample_weight))
 
 
 @keras.saving.register_keras_serializable("kseq")
@@ -75,20 +75,20 @@ class Perplexity(keras.metrics.Mean):
         super().__init__(name=name, dtype=dtype)
 
     def update_state(self, labels: Tensor, logits: Tensor, sample_weight: Tensor = None) -> None:
-        surprisal = _surprisal(tf.cast(labels, tf.int32), tf.nn.softmax(logits))
-        super().update_state(surprisal, _token_weights(labels, sample_weight))
+        chances = at_labels(ops.softmax(logits), ops.cast(labels, "int32"))
+        super().update_state(-ops.log(chances + 1e-30), _token_weights(labels, sample_weight))
 
     def result(self) -> Tensor:
-        return tf.exp(super().result())
+        return ops.exp(super().result())
 
 
-def _surprisal(labels: Tensor, probabilities: Tensor) -> Tensor:
-    return -tf.math.log(tf.gather(probabilities, labels, batch_dims=2) + 1e-30)
+def _ratio(total: Tensor, count: Tensor) -> Tensor:
+    return total / ops.where(count > 0, count, 1.0)  # a replica's share of a batch may be empty
 
 
 def _token_weights(labels: Tensor, sample_weight: Tensor) -> Tensor:
-    weights = tf.cast(tf.not_equal(labels, PAD), tf.float32)
+    weights = ops.cast(ops.not_equal(labels, PAD), "float32")
     if sample_weight is None:
         return weights
-    sample_weight = tf.cast(sample_weight, tf.float32)
-    return weights * (sample_weight[:, None] if sample_weight.shape.rank == 1 else sample_weight)
+    sample_weight = ops.cast(sample_weight, "float32")
+    return weights * (sample_weight[:, None] if len(sample_weight.shape) == 1 else sample_weight)

@@ -1,11 +1,13 @@
 """The default optimizer."""
 
+from collections.abc import Collection
 from typing import Any
 
 import keras
 from keras import ops
 
-from kseq.model.unroll import Tensor
+from kseq.model.backend import Tensor
+from kseq.training.keras_internals import momentum_of, variable_key
 
 LEARNING_RATE = 5e-3
 _MOMENTUM = 0.9
@@ -28,11 +30,16 @@ class ScheduledMuon(keras.optimizers.AdamW):
     cheaper iteration below. `Seq2Seq.fit` moves the rate under the peak given here.
     """
 
+    _table_keys: Collection[Any] = ()
+
+    def set_token_tables(self, tables: list[Any]) -> None:
+        self._table_keys = frozenset(variable_key(self, table) for table in tables)
+
     def update_step(self, gradient: Tensor, variable: Any, learning_rate: Tensor) -> None:
-        if len(variable.shape) != 2 or "table" in variable.name:
+        if len(variable.shape) != 2 or variable_key(self, variable) in self._table_keys:
             super().update_step(gradient, variable, learning_rate)
             return
-        momentum = self._momentums[self._get_variable_index(variable)]
+        momentum = momentum_of(self, variable)
         moved = _MOMENTUM * momentum.value + gradient
         self.assign(momentum, moved)
         size = learning_rate * _MATRIX_RATE * max(variable.shape) ** 0.5

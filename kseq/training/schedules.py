@@ -1,13 +1,12 @@
 """Values that follow a run's progress from 0 to 1: the learning rate and the teacher's chance."""
 
 import math
-from collections.abc import Callable
+import time
 from typing import Any
 
-import keras
-
-from kseq.errors import KseqError
+from kseq.core.errors import KseqError
 from kseq.model.config import ModelConfig
+from kseq.training.progress import RunCallback
 
 _WARM_UP = 0.05
 _HOLD = 0.3  # the share of the run after which the rate falls, in a straight line
@@ -28,41 +27,53 @@ def teacher_chance(config: ModelConfig, progress: float) -> float:
     return 1 - (1 - final) * progress
 
 
-class Schedules(keras.callbacks.Callback):
-    """Sets both values before each batch. By default, progress is the share of `fit`'s steps."""
+class Schedules(RunCallback):
+    """Counts steps and seconds, sets both values before each batch, and ends epochs and the run."""
 
-    def __init__(self, sets_rate: bool, progress: Callable[[], float] | None = None) -> None:
+    stage = 1
+
+    def __init__(self, sets_rate: bool) -> None:
         super().__init__()
-        self._sets_rate, self._progress = sets_rate, progress
+        self._sets_rate = sets_rate
         self._peak: float | None = None
-        self.steps: int | None = None  # for a dataset that does not know its own length
+        self._clock: float | None = None  # starts after the first step, which traces the graph
 
     def on_train_begin(self, logs: Any = None) -> None:
+        is_needed = self._sets_rate or self.model.config.scheduled_sampling != "none"
+        if self.progress.epoch_steps is None and self.params["steps"]:  # arrays, or a PyDataset
+            self.progress.count_in_epochs_of(self.params["steps"])
+        if is_needed and self.progress.last_step == self.progress.last_second == math.inf:
+            raise KseqError("The schedule needs the length of an epoch: pass steps_per_epoch.")
         if self._sets_rate:
             self._peak = float(self.model.optimizer.learning_rate.numpy())
 
     def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
-        self._epoch = epoch
+        self._first_step, self._ended_early = self.progress.position.step, False
 
     def on_train_batch_begin(self, batch: int, logs: Any = None) -> None:
+        share = self.progress.share
         if self._peak is not None:
-            self.model.optimizer.learning_rate = self._peak * rate_share(self._share_done(batch))
+            self.model.optimizer.learning_rate = self._peak * rate_share(share)
         if self.model.config.scheduled_sampling != "none":
-            chance = self.model._decoding.graphs.writer.teacher_chance
-            chance.assign(teacher_chance(self.model.config, self._share_done(batch)))
+            chance = self.model.network.decoder_layer.teacher_chance
+            chance.assign(teacher_chance(self.model.config, share))
 
     def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
-        self.restore()
+        progress, now = self.progress, time.monotonic()
+        progress.position.step = self._first_step + batch + 1
+        progress.position.seconds += now - (self._clock or now)
+        self._clock = now
+        self.close()
+        if progress.validation_is_due and not self.model.stop_training:
+            # Stopping is the one way to end an epoch early, as a resumed one must be.
+            self._ended_early = progress.share < 1 and batch + 1 != progress.epoch_steps
+            self.model.stop_training = self._ended_early or progress.share >= 1
 
-    def restore(self) -> None:
+    def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
+        if self._ended_early and not self.progress.failed:
+            self.model.stop_training = False
+
+    def close(self) -> None:
         """Between steps the optimizer holds the peak, for a saved model or the next `fit`."""
         if self._peak is not None:
             self.model.optimizer.learning_rate = self._peak
-
-    def _share_done(self, batch: int) -> float:
-        if self._progress is not None:
-            return min(self._progress(), 1.0)
-        steps = self.params["steps"] or self.steps
-        if steps is None:
-            raise KseqError("The schedule needs the length of an epoch: pass steps_per_epoch.")
-        return (self._epoch + (batch + 0.5) / steps) / self.params["epochs"]

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kseq.core.errors import KseqError
 from kseq.corpus import read_corpus
-from kseq.errors import KseqError
 
 DIRTY = [
     ("Ciao", "Hello"),

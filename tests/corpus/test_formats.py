@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from kseq.core.errors import KseqError
 from kseq.corpus import read_corpus
-from kseq.errors import KseqError
 
 PAIRS = [("Ciao", "Hello"), ("Grazie", "Thanks")]
 

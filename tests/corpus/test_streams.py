@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
+from kseq.core.errors import KseqError
 from kseq.corpus import read_corpus, streams
-from kseq.errors import KseqError
 
 ROWS = b"Ciao\tHello\n" * 100
 
@@ -57,5 +57,5 @@ def test_unpacked_size_is_checked_before_parsing(name, pack, save, monkeypatch):
 def test_missing_files_and_folders(tmp_path):
     with pytest.raises(KseqError, match=r"a\.tsv does not exist"):
         read_corpus(tmp_path / "a.tsv")
-    with pytest.raises(KseqError, match="is a folder"):
+    with pytest.raises(KseqError, match="Found no corpus file"):
         read_corpus(tmp_path)

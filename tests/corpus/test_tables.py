@@ -1,7 +1,7 @@
 import pytest
 
+from kseq.core.errors import KseqError
 from kseq.corpus import read_corpus
-from kseq.errors import KseqError
 
 PAIRS = [("Ciao", "Hello"), ("Grazie", "Thanks")]
 ROWS = "Ciao\tHello\nGrazie\tThanks\n"
@@ -87,7 +87,7 @@ def test_ragged_rows_are_reported(save):
 @pytest.mark.parametrize(
     ("name", "text", "columns", "message"),
     [
-        ("a.tsv", "uno\tone\teins\n", None, "3 columns.*--columns two of these: 1, 2, 3"),
+        ("a.tsv", "uno\tone\teins\n", None, "3 columns.*columns= two of these: 1, 2, 3"),
         ("a.tsv", ROWS, "it,en", "no column 'it'"),
         ("a.tsv", ROWS, "0,1", "no column '0'"),
         ("a.tsv", ROWS, "1,1", "twice"),

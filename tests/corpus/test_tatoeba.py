@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from kseq.core.errors import KseqError
 from kseq.corpus import read_corpus, tatoeba
-from kseq.errors import KseqError
 
 
 def archive():

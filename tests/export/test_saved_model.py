@@ -24,7 +24,6 @@ import kseq
 from kseq.runtime.saved_model import graph_ops
 from kseq.runtime.serving_ops import SERVING_OPS
 from kseq.text.normalize import normalize
-from kseq.text.search_options import SearchOptions
 from kseq.text.vocabulary import END, START
 
 SERVING = Path(__file__).parents[2] / "export/serving"
@@ -38,7 +37,7 @@ def loaded(saved_model):
 
 @pytest.fixture(scope="session")
 def signatures(loaded):
-    return loaded._loaded.signatures
+    return loaded.signatures
 
 
 def serve(signature, rows):
@@ -50,7 +49,7 @@ def serve(signature, rows):
 @pytest.mark.parametrize("beam", [1, 4])
 def test_it_translates_as_keras_does(loaded, trained, beam):
     sources = [source for source, _ in kseq.phrasebook(80, clauses=6)] + ["🦀 안녕", "1" * 200]
-    results = [m._translate_sentences(sources, SearchOptions(beam)) for m in (loaded, trained)]
+    results = [m.translate_sentences(sources, beam=beam) for m in (loaded, trained)]
     for ours, theirs in zip(*results, strict=True):
         assert (ours.text, ours.finished) == (theirs.text, theirs.finished)
         assert ours.score == pytest.approx(theirs.score, abs=1e-3)

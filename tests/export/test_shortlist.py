@@ -1,5 +1,6 @@
 """A model with a vocabulary large enough for a shortlist, from `fit` to the file."""
 
+import itertools
 import random
 
 import numpy as np
@@ -7,11 +8,12 @@ import pytest
 import tensorflow as tf
 
 import kseq
-from kseq.export import tflite_signatures
-from kseq.export.shortlist_graph import ShortlistGraph
-from kseq.runtime.tflite import _results, text_buffer
-from kseq.text.search_options import SearchOptions
+from kseq.decoding.network_search import NetworkSearch
+from kseq.export.tflite import signatures as tflite_signatures
+from kseq.export.tflite.shortlist_graph import ShortlistGraph
+from kseq.runtime.tflite import read_results, text_buffer
 from kseq.text.vocabulary import END, MAX_TOKENS
+from kseq.training.shortlist_tuning import tuned_shortlist
 
 RNG = random.Random(0)
 WORDS = [
@@ -39,11 +41,13 @@ def test_the_graph_scores_each_listed_token_once_as_the_model_does(model, length
     source = np.array(
         [[*(words * 128)[:length], END], [words[0], END] + [0] * (length - 1)], np.int32
     )
-    choices = ShortlistGraph(model._decoding, model._shortlist)(tf.constant(source))
+    choices = ShortlistGraph(model, model.shortlist)(tf.constant(source))
     features = tf.random.stateless_normal((2, 1, 16), (0, 0))
-    expected = model._decoding.graphs.writer._logits(features).numpy()
+    expected = model.network.decoder_layer._logits(features).numpy()
     vocabulary = np.tile(np.arange(model.tokenizer.vocabulary_size), (2, 1))
-    allowed = model._shortlist.admits(source, vocabulary) & (model._decoding.banned == 0)
+    allowed = model.shortlist.admits(source, vocabulary) & (
+        NetworkSearch(model.network, model.tokenizer).banned == 0
+    )
     for row, logits in enumerate(choices.logits(features).numpy()[:, 0]):
         tokens = choices.tokens.numpy()[row, logits > -1000]
         assert sorted(tokens) == np.flatnonzero(allowed[row]).tolist()
@@ -62,21 +66,21 @@ def test_the_graph_scores_each_listed_token_once_as_the_model_does(model, length
 def test_a_quantized_file_uses_the_list_unless_told_not_to(model, tmp_path, options, listed):
     kseq.export_tflite(model, tmp_path / "model.tflite", beam=1, fast=False, **options)
     file = kseq.load(tmp_path / "model.tflite")
-    ours, exact = (m._translate_sentences([PAIRS[0][0]], SearchOptions())[0] for m in (file, model))
+    ours, exact = (m.translate_sentences([PAIRS[0][0]])[0] for m in (file, model))
     assert file.metadata["shortlist"] == listed
     # A barely trained model spreads its bets, so fewer rivals make each token far likelier.
     assert (ours.score > 0.9 * exact.score) == listed
 
 
-def test_a_model_that_rambles_still_exports_with_close_fits(model, tmp_path, monkeypatch):
-    monkeypatch.setattr(tflite_signatures, "_CLOSE_FITS_FROM", 0)
-    monkeypatch.setattr(tflite_signatures, "_CLOSE_GREEDY_FITS", ())
-    monkeypatch.setattr(tflite_signatures, "_CLOSE_BATCH_FITS", tflite_signatures._CLOSE_FITS[:1])
+def test_a_model_that_rambles_still_exports_with_length_buckets(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(tflite_signatures, "_BUCKETS_FROM", 0)
+    monkeypatch.setattr(tflite_signatures, "_GREEDY_BUCKETS", ())
+    monkeypatch.setattr(tflite_signatures, "_BATCH_BUCKETS", tflite_signatures._BUCKETS[:1])
     kseq.export_tflite(model, tmp_path / "model.tflite", beam=1)
     file, words = kseq.load(tmp_path / "model.tflite"), WORDS[0][:16]
     assert not file.run("translate_8", text=text_buffer(words[0], 32))["finished"]
-    full = [_results(file.run("translate", text=text_buffer(word, 512)))[0] for word in words]
-    routed = file._translate_sentences(words, SearchOptions())
+    full = [read_results(file.run("translate", text=text_buffer(word, 512)))[0] for word in words]
+    routed = file.translate_sentences(words)
     assert np.mean([a.text == b.text for a, b in zip(routed, full, strict=True)]) > 0.8
 
 
@@ -110,6 +114,46 @@ def test_a_file_whose_list_is_scored_wrongly_is_not_kept(model, tmp_path, monkey
     def overscaled(rows, bits):
         return np.sign(rows).astype(np.int8), np.full(len(rows), 9, np.float32)
 
-    monkeypatch.setattr("kseq.export.shortlist_graph.integer_rows", overscaled)
+    monkeypatch.setattr("kseq.export.tflite.shortlist_graph.integer_rows", overscaled)
     with pytest.raises(kseq.KseqError, match="its translate signature searches unlike Keras"):
         kseq.export_tflite(model, tmp_path / "model.tflite", beam=1, fast=False)
+
+
+class WordForWord:
+    """Stands in for a model that has learnt PAIRS: a shortlist loses it the tokens off the list."""
+
+    def __init__(self, tokenizer):
+        self.answers = {tuple(tokenizer.encode(a)): tokenizer.encode(b) for a, b in PAIRS}
+
+    def greedy_ids(self, sources, shortlist=None):
+        wanted = [self.answers[tuple(source[:-1])] for source in sources]
+        if shortlist is None:
+            return wanted
+        allowed = [shortlist.allowed(np.array([source]))[0] for source in sources]
+        return [[i for i in ids if row[i]] for ids, row in zip(wanted, allowed, strict=True)]
+
+
+def test_a_list_is_sized_by_the_bleu_that_it_costs(model):
+    def tuned(pairs, earlier=None):
+        stand_in = WordForWord(model.tokenizer)
+        return tuned_shortlist(stand_in, model.tokenizer, pairs, [PAIRS[:200]], earlier)
+
+    shortlist, cost = tuned(PAIRS)
+    assert cost <= 0.15
+    assert shortlist.linked.shape[1] <= 16
+    shuffled = [(a[0], b[1]) for a, b in itertools.pairwise(PAIRS)]
+    assert tuned(shuffled).startswith("the largest would cost")
+    assert "under half of the model's pieces" in tuned(PAIRS[:50])
+    assert tuned(PAIRS[:50], earlier=shortlist)[1] <= 0.15
+
+
+def test_a_model_without_a_list_gains_one_that_its_search_obeys(model, command, tmp_path):
+    plain = kseq.Seq2Seq.from_config(model.get_config() | {"shortlist": None})
+    plain.save(tmp_path / "plain.keras")
+    (tmp_path / "pairs.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in PAIRS[:2500]))
+    command("shortlist", "plain.keras", "pairs.tsv", "--out", "listed.keras", cwd=tmp_path)
+    shortlist = kseq.load(tmp_path / "listed.keras").shortlist
+    source = [*model.tokenizer.encode(PAIRS[0][0]), END]
+    free, bound = (plain._inference.greedy_ids([source], each) for each in (None, shortlist))
+    assert shortlist.admits(np.array([source]), np.array(bound)).all()
+    assert not shortlist.admits(np.array([source]), np.array(free)).all()

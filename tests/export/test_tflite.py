@@ -8,11 +8,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import kseq
-from kseq.export import tflite
-from kseq.export.quantize import integer_rows
+from kseq.core.search_options import SearchOptions
+from kseq.export.tflite import export as tflite
+from kseq.export.tflite.quantize import integer_rows
 from kseq.runtime.tflite import text_buffer
 from kseq.text.normalize import PLACEHOLDERS, normalize
-from kseq.text.search_options import SearchOptions
 
 FRAGMENTS = [
     "a",
@@ -117,7 +117,7 @@ def test_blank_and_overlong_input(int8):
 
 def test_every_signature_gives_the_same_answer(int8, pairs):
     sources = [source for source, _ in pairs[:40]] + ["1 " * 20 + "Sei libero?"] * 2
-    results = int8._translate_sentences(sources, SearchOptions())
+    results = int8.translate_sentences(sources)
     for source, result in zip(sources, results, strict=True):
         text, score, _ = bare(int8, source)
         assert (result.text, result.score) == (text, pytest.approx(score, abs=0.05))
@@ -180,11 +180,20 @@ def test_int4_clips_an_outlier_to_keep_the_rest_of_its_row():
     assert np.std(rows * scales[:, None] - weights) < 0.8 * np.std(np.round(weights) - weights)
 
 
+def test_an_exact_file_may_not_be_as_far_off_as_a_quantized_one(export, monkeypatch):
+    monkeypatch.setitem(tflite._QUANTIZERS, "none", tflite._QUANTIZERS["int8"])
+    with pytest.raises(kseq.KseqError, match="away from the Keras model"):
+        export("model.tflite", quantize="none")
+
+
+def test_the_metadata_says_how_many_tokens_a_search_reads(int8_file):
+    assert b'"source_tokens": 24' in int8_file.read_bytes()
+
+
 def test_a_broken_export_fails_and_leaves_the_old_file(export, monkeypatch, tmp_path):
-    def scramble(model, table_rows):
-        tables = [
-            t for g in model.subgraphs for t in g.tensors if list(t.shape) == [table_rows, 48]
-        ]
+    def scramble(model, token_tables):
+        shape = token_tables[0].shape
+        tables = [t for g in model.subgraphs for t in g.tensors if tuple(t.shape) == shape]
         table = model.buffers[next(tensor.buffer for tensor in tables if tensor.buffer)]
         table.data = np.roll(table.data, 4)
 
@@ -199,7 +208,7 @@ def test_a_broken_export_fails_and_leaves_the_old_file(export, monkeypatch, tmp_
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"beam": 5}, "beam of 1 or 4.*--beam 5"), ({"top_k": 2}, r"Use the \.keras model")],
+    [({"beam": 5}, "beam of 1 or 4.*beam=5"), ({"top_k": 2}, r"Use the \.keras model")],
 )
 def test_what_the_file_cannot_do_names_a_format_that_can(int8, options, message):
     with pytest.raises(kseq.KseqError, match=message):

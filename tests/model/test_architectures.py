@@ -138,7 +138,7 @@ def test_a_saved_config_does_not_depend_on_its_preset(tiny):
 
 def test_an_open_copy_gate_favours_the_sources_own_tokens(tiny):
     model = tiny(width=64)
-    model._decoding.graphs.writer.copy_gate.bias.assign(9.0)
+    model.network.decoder_layer.copy_gate.bias.assign(9.0)
     source = np.array([[300] * 9 + [END], [320] * 9 + [END]], np.int32)
     logits = model({"source": source, "prefix": PREFIX[:, :1]})
     assert np.argmax(logits[:, 0], axis=1).tolist() == [300, 320]

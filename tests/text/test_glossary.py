@@ -1,6 +1,6 @@
 import pytest
 
-from kseq.errors import KseqError
+from kseq.core.errors import KseqError
 from kseq.text.glossary import Glossary
 
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kseq.core.results import Translation
 from kseq.text.glossary import Glossary
 from kseq.text.layer import translate_texts
 from kseq.text.normalize import PLACEHOLDERS, normalize
-from kseq.text.translation import Translation
 
 A, B, C, D = PLACEHOLDERS[:4]
 MARK = f"[{''.join(PLACEHOLDERS)}]"

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import kseq
-from kseq.seq2seq import plain_copy
+from kseq.model.precision import plain_copy
 from kseq.training.optimizer import LEARNING_RATE
 
 

@@ -26,12 +26,12 @@ def test_the_corrected_total_is_right_on_average():
 
 
 @pytest.mark.parametrize("attention", ["multiplicative", "none"])
-def test_with_every_token_drawn_a_step_is_the_plain_one(tiny, pairs, attention):
+def test_with_every_token_drawn_a_step_is_the_plain_one(tiny, pairs, attention, monkeypatch):
     models = [tiny(dropout=0.0, attention=attention) for _ in range(2)]
-    models[0]._sample = VocabularySample(np.ones(models[0].tokenizer.vocabulary_size))
+    monkeypatch.setattr("kseq.training.sampled_softmax._LEAST_CHANCE", 1)
     losses = []
     for model in models:
-        model.compile("sgd", run_eagerly=True)
+        model.compile("sgd", run_eagerly=True, sampled_softmax=model is models[0])
         losses += model.fit(model.dataset(pairs[:8]), verbose=0).history["loss"]
     assert losses[0] == pytest.approx(losses[1], 1e-5)
     for ours, theirs in zip(*(model.get_weights() for model in models), strict=True):

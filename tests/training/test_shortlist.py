@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+from kseq.decoding.shortlist import Shortlist
 from kseq.text.vocabulary import END
-from kseq.training.shortlist import Shortlist, coverage, learn_shortlist
+from kseq.training.shortlist import coverage, covering_shortlist
 
 SIZE = 6000
 
@@ -22,7 +23,7 @@ def batches(first, last, offset=3000, seed=0):
 
 @pytest.fixture(scope="module")
 def learnt():
-    return learn_shortlist(batches(10, 1500), SIZE)
+    return covering_shortlist(batches(10, 1500), SIZE)
 
 
 def test_each_token_is_linked_first_to_its_translation(learnt):
@@ -39,13 +40,13 @@ def test_a_list_admits_the_sources_own_tokens_and_few_others(learnt):
 
 def test_there_is_no_list_where_it_would_lose_tokens_or_save_no_time():
     mismatched = zip(batches(10, 2900), batches(10, 2900, seed=1), strict=True)
-    assert learn_shortlist([(a[0], b[1]) for a, b in mismatched], SIZE) is None
-    assert learn_shortlist(batches(10, 100, offset=100), 1000) is None
-    assert learn_shortlist([], SIZE) is None
+    assert covering_shortlist([(a[0], b[1]) for a, b in mismatched], SIZE) is None
+    assert covering_shortlist(batches(10, 100, offset=100), 1000) is None
+    assert covering_shortlist([], SIZE) is None
 
 
 def test_further_training_keeps_the_earlier_links(learnt):
-    tuned = learn_shortlist(batches(1500, 2500), SIZE, earlier=learnt)
+    tuned = covering_shortlist(batches(1500, 2500), SIZE, earlier=learnt)
     assert coverage(tuned, batches(1500, 2500, seed=1)) > 0.99
     assert all(set(old) <= {0, *new} for old, new in zip(learnt.linked, tuned.linked, strict=True))
 
@@ -57,6 +58,6 @@ def test_it_survives_being_stored(learnt):
 
 
 def test_the_same_pairs_again_change_nothing_and_repeats_do_not_flatter_a_list(learnt):
-    again = learn_shortlist(batches(10, 1500), SIZE, earlier=learnt)
+    again = covering_shortlist(batches(10, 1500), SIZE, earlier=learnt)
     np.testing.assert_array_equal(again.linked, learnt.linked)
-    assert learn_shortlist(batches(10, 2900)[:3] * 7, SIZE) is None
+    assert covering_shortlist(batches(10, 2900)[:3] * 7, SIZE) is None

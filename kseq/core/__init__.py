@@ -1,0 +1,1 @@
+"""Errors, atomic files, format versions, and the types of results and options."""

@@ -1,0 +1,1 @@
+"""A SavedModel that TF Serving can serve as it is."""

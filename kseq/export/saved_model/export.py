@@ -1,0 +1,50 @@
+"""Export to a SavedModel that TF Serving can serve as it is."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import tensorflow as tf
+from tensorflow_serving.apis import prediction_log_pb2
+
+from kseq.core.errors import KseqError
+from kseq.core.files import PathLike, atomic_path
+from kseq.export.common import exportable, metadata, save_graph, synthetic_sentences
+from kseq.export.saved_model.check import check_saved_model
+from kseq.export.saved_model.signatures import ServingGraph
+from kseq.runtime.metadata import SAVED_MODEL_METADATA, versions
+from kseq.seq2seq import Seq2Seq
+from kseq.training.keras_internals import sentencepiece_resource
+
+
+def write_saved_model(model: Seq2Seq, path: PathLike, beam: int) -> Path:
+    base = Path(path).expanduser()
+    if base.is_file() or (base / "saved_model.pb").exists():
+        raise KseqError(f"{base} is not a folder of versions. Name the folder that holds 1/, 2/…")
+    model = exportable(model, beam)
+    graph = ServingGraph(model, beam)
+    signatures = graph.signatures()
+    sentences = synthetic_sentences(model.tokenizer, 8)
+
+    version = base / str(max(versions(base), default=0) + 1)
+    with atomic_path(version) as scratch:
+        save_graph(model, signatures, scratch, sentencepiece_resource(graph.tokenizer))
+        facts = scratch / SAVED_MODEL_METADATA
+        facts.parent.mkdir()
+        facts.write_text(json.dumps(metadata(model, "savedmodel", beam)), encoding="utf-8")
+        _write_warm_up(facts.with_name("tf_serving_warmup_requests"), signatures, sentences)
+        check_saved_model(scratch, model, sentences)
+    return version
+
+
+def _write_warm_up(path: Path, signatures: dict[str, Any], sentences: list[str]) -> None:
+    """One request for each signature that takes text, so that no user waits for its first run."""
+    with tf.io.TFRecordWriter(str(path)) as writer:
+        for name, function in signatures.items():
+            inputs = function.structured_input_signature[1]
+            if all(spec.dtype == tf.string for spec in inputs.values()):
+                log = prediction_log_pb2.PredictionLog()
+                log.predict_log.request.model_spec.signature_name = name
+                for key in inputs:
+                    log.predict_log.request.inputs[key].CopyFrom(tf.make_tensor_proto(sentences))
+                writer.write(log.SerializeToString())

@@ -1,0 +1,1 @@
+"""The tokenizer and the detokenizer, in ops that every runtime has."""

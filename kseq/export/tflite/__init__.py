@@ -1,0 +1,1 @@
+"""One .tflite that takes text and gives text."""

@@ -1,5 +1,0 @@
-"""Greedy search, sampling and beam search, over any step function.
-
-Each is written once, in graph ops that keep static shapes static, and that one copy runs in
-Keras, the SavedModel and the .tflite. B counts sentences, K hypotheses and V tokens.
-"""

@@ -1,0 +1,1 @@
+"""Whole jobs, called by `kseq.*` and the commands alike."""
