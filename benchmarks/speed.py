@@ -13,7 +13,6 @@ from ai_edge_litert.schema_py_generated import ModelT
 from peer import build_peer
 
 import kseq
-from kseq.core.search_options import SearchOptions
 from kseq.runtime.tflite import text_buffer
 
 SINGLE_SENTENCES = 1000

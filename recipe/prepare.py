@@ -18,6 +18,7 @@ HERE, DATA = Path(__file__).parent, Path(sys.argv[1])
 OUT = HERE / "data"
 LONGEST = 40  # words; longer sentences cost more for each word, and are more often misaligned
 STOCK_PHRASE = 2  # words; a phrase this short may also stand in a test set
+ECHO = 7  # words in a row
 STRAIGHT = str.maketrans("’‘“”«»", '\'\'""""')
 # Europarl's notes of a speaker's language or of a document's number, and its stray stops
 EUROPARL_NOTE = regex.compile(r"\([A-Z]{2}\)|\b[ABC]\d[- ]\d{4}|COM ?\(|^[^\p{Lu}\"]|[^.?!]$")
@@ -50,6 +51,19 @@ def without(pairs: list[Pair], held_out: list[Pair], name: str) -> list[Pair]:
     sides = {key for pair in held_out for key in map(words, pair) if len(key) > STOCK_PHRASE}
     kept = [pair for pair in pairs if sides.isdisjoint(map(words, pair))]
     print(f"{name}: removed {len(pairs) - len(kept):,} that match a held-out sentence")
+    return kept
+
+
+def without_echoes(pairs: list[Pair], held_out: list[Pair], name: str) -> list[Pair]:
+    """A writer may recall a public sentence in part: drop what shares a long run of words."""
+
+    def runs(pair: Pair) -> set[tuple[str, ...]]:
+        sides = map(words, pair)
+        return {side[at : at + ECHO] for side in sides for at in range(len(side) - ECHO + 1)}
+
+    known = set().union(*map(runs, held_out))
+    kept = [pair for pair in pairs if known.isdisjoint(runs(pair))]
+    print(f"{name}: removed {len(pairs) - len(kept):,} that share {ECHO} words with a public set")
     return kept
 
 
@@ -105,6 +119,7 @@ def main() -> None:
 
     def written(folder: str) -> list[Pair]:
         pairs = without(read(HERE / folder), public, f"{folder}, public test sets")
+        pairs = without_echoes(pairs, public + valid["pud"], folder)
         return without(pairs, [*everyday, *valid["tatoeba"], *valid["pud"]], f"{folder}, others")
 
     phrasebook, prose = written("phrasebook"), written("prose")

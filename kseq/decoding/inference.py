@@ -72,9 +72,9 @@ class Inference:
         results: dict[int, list[int]] = {}
         for rows in by_length([*map(len, sources)]):
             source = padded([sources[row] for row in rows])
-            bias = np.zeros((len(source), 1, self._tokenizer.vocabulary_size), np.float32)
+            bias = np.zeros((len(source), self._tokenizer.vocabulary_size), np.float32)
             if shortlist is not None:
-                bias[~shortlist.allowed(source)[:, None]] = IMPOSSIBLE
+                bias[~shortlist.allowed(source)] = IMPOSSIBLE
             found = self._run("shortlist", search, source, bias)[:, 0]
             results.update(zip(rows, (ids[ids != PAD].tolist() for ids in found), strict=False))
         return [results[row] for row in range(len(sources))]

@@ -50,14 +50,14 @@ class NetworkSearch:
         candidates: Candidates | None = None,
         bias: Tensor = None,
     ) -> SearchSpace:
-        """Any `bias` [B, 1, V] is added to the logits."""
+        """Any `bias` [B, V] is added to the logits."""
         memory, state = self._encode(source)
 
         def step(tokens: Tensor, state: Tensors, fixed: Tensor) -> tuple[Tensor, Tensors, Tensor]:
             memory, bias = fixed
             outputs = self._step(tokens, state, memory)
             logits = candidates.logits(outputs["features"]) if candidates else outputs["logits"]
-            logits = logits if bias is None else logits + bias
+            logits = logits if bias is None else logits + bias[:, None]
             return logits, outputs["state"], outputs.get("attention")
 
         lengths = _lengths(source)
