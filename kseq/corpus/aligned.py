@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from kseq.core.errors import KseqError
-from kseq.corpus.columns import Column, choose
+from kseq.corpus.columns import choose
 from kseq.corpus.languages import language_code
+from kseq.corpus.names import Column
 from kseq.corpus.report import Pair, Report
 from kseq.corpus.streams import File
 

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from kseq.core.errors import KseqError
+from kseq.corpus.report import Report
 from kseq.corpus.streams import File
 
 if TYPE_CHECKING:
@@ -20,21 +21,21 @@ SAMPLE_SIZE = 1000
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
-def tsv_rows(file: File) -> Iterator[Row]:
+def tsv_rows(file: File, report: Report) -> Iterator[Row]:
     """Quotation marks are text, except where a spreadsheet plainly added them."""
     lines = file.lines()
     sample = list(islice(lines, SAMPLE_SIZE))
     if _is_quoted_tsv(sample):
-        return _quoted_rows(file, chain(sample, lines), "\t")
+        return _quoted_rows(file, chain(sample, lines), "\t", report)
     return enumerate(map(_tsv_cells, chain(sample, lines)), 1)
 
 
-def csv_rows(file: File) -> Iterator[Row]:
+def csv_rows(file: File, report: Report) -> Iterator[Row]:
     lines = file.lines()
     sample = list(islice(lines, SAMPLE_SIZE))
     # On a tie the rarer character wins: sentences are full of commas.
     delimiter = max("\t;,|", key=lambda candidate: _regular_rows(sample, candidate))
-    return _quoted_rows(file, chain(sample, lines), delimiter)
+    return _quoted_rows(file, chain(sample, lines), delimiter, report)
 
 
 def _tsv_cells(line: str) -> list[str]:
@@ -81,10 +82,23 @@ def _parse(lines: Iterable[str], delimiter: str) -> "Reader":
     return csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
 
 
-def _quoted_rows(file: File, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def _looks_like_rows(cells: list[str], delimiter: str) -> bool:
+    """Whether most lines of a row would be whole rows, were its quotation marks stray ones."""
+    lines = [line for line in delimiter.join(cells).split("\n") if line.strip()]
+    whole = sum(line.count(delimiter) >= max(len(cells) - 1, 1) for line in lines)
+    return whole > max(len(lines) * 2 / 3, 1)
+
+
+def _quoted_rows(file: File, lines: Iterable[str], delimiter: str, report: Report) -> Iterator[Row]:
     reader, start = _parse(lines, delimiter), 1
     try:
         for cells in reader:
+            if reader.line_num > start and _looks_like_rows(cells, delimiter):
+                report.doubt(
+                    "a quoted cell runs over lines that look like rows, and they were read as "
+                    'one. If a quotation mark there is text, write its cell like "Say ""hi""".',
+                    f"lines {start} to {reader.line_num}",
+                )
             yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:

@@ -1,32 +1,94 @@
-"""Recognise a language by its code or name, in a header, a file name or `--columns`."""
+"""Recognise a language by its code or name, as the Unicode CLDR has them, through Babel."""
 
 import locale
 import re
+from functools import cache
+from importlib.util import find_spec
 
-_SPELLINGS = """
-    ar ara arabic, bg bul bulgarian, bn ben bengali, ca cat catalan català, cs ces czech čeština,
-    da dan danish dansk, de deu ger german deutsch tedesco allemand alemán, el ell greek,
-    en eng english inglese anglais englisch inglés, eo epo esperanto,
-    es spa spanish español spagnolo espagnol spanisch, et est estonian, fa fas pes persian,
-    fi fin finnish suomi, fr fra fre french français francese französisch francés,
-    he heb hebrew, hi hin hindi, hr hrv croatian, hu hun hungarian magyar, id ind indonesian,
-    it ita italian italiano italien italienisch, ja jpn japanese 日本語, ko kor korean 한국어,
-    lt lit lithuanian, lv lav lvs latvian, mr mar marathi, nb nob, nl nld dutch nederlands,
-    no nor norwegian norsk, pl pol polish polski, pt por portuguese português, ro ron romanian,
-    ru rus russian русский, sk slk slovak, sl slv slovenian, sr srp serbian, sv swe swedish svenska,
-    sw swa swh swahili, ta tam tamil, te tel telugu, th tha thai, tl tgl tagalog,
-    tr tur turkish türkçe, uk ukr ukrainian, ur urd urdu, vi vie vietnamese, zh zho cmn chinese 中文
+# Headers name languages in these, or in the language itself. Each locale takes some milliseconds
+# to load, which rules out asking all of them.
+_NAMING_LOCALES = "en it fr de es pt"
+_SELF_NAMING_LOCALES = "ar ca cs da el fi he hi hu ja ko nl no pl ro ru sv tr uk zh"
+
+# As a column's name, a first word or a file's suffix, these seldom mean a language.
+_COMMON_WORDS = """
+    ann arg arm ave bak cad che chi chr cos div doi fur geo hat her ice kin lag lat lin mac mai
+    mal may mon nav ori pan per run san sat sid sin sms src sun tok ton vol
 """
-_CODES = {name[:2]: name[:2] for name in locale.locale_alias if name[2:3] == "_"} | {
-    spelling: language.split()[0]
-    for language in _SPELLINGS.split(",")
-    for spelling in language.split()
-}
+
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_](?:[a-z]{2}|[a-z]{4}|\d{3})){1,2}")
+_STRICT_TAG = re.compile(r"[a-z]{3}[-_](?:[A-Z][a-z]{3}|[A-Z]{2})")
+_NAME = re.compile(r"[^\d\s.,;:!?]+(?: [^\d\s.,;:!?]+){0,2}")
+_TWO_LETTERS = {name[:2] for name in locale.locale_alias if name[2:3] == "_"}
 
 
-def language_code(name: str) -> str | None:
-    """Give "it" for "it", "IT-ch", "ita_Latn" or "Italian", and None for any other word."""
+def language_code(name: str, *, declared: bool = False) -> str | None:
+    """Give "it" for "it", "IT-ch", "ita_Latn" or "Italian", and None for any other word.
+
+    Where `name` is `declared` to be a language, rare codes count too, and those that are words.
+    """
+    declared = declared or _STRICT_TAG.fullmatch(name) is not None
     name = name.strip().lower()
-    tag = _TAG.fullmatch(name)
-    return _CODES.get(tag[1] if tag else name)
+    if tag := _TAG.fullmatch(name):
+        name = tag[1]
+    if name in _TWO_LETTERS:
+        return name
+    if not _NAME.fullmatch(name):  # so that a corpus of sentences loads nothing
+        return None
+    if not _has_babel():
+        return _without_babel().get(name)
+    if name in _COMMON_WORDS.split() and not declared:
+        return None
+    return _codes(declared).get(name) or _names().get(name)
+
+
+@cache
+def _has_babel() -> bool:
+    return find_spec("babel") is not None
+
+
+@cache
+def _codes(rare: bool) -> dict[str, str]:
+    """The shortest code for each. A rare language has neither two letters nor a locale."""
+    from babel import Locale, localedata
+    from babel.core import get_global
+
+    written = set(localedata.locale_identifiers())
+    codes = {
+        code: code
+        for code in Locale("en").languages
+        if code.isalpha() and (rare or len(code) == 2 or code in written)
+    }
+    for alias, tag in get_global("language_aliases").items():
+        if len(alias) == 3 and (code := tag.partition("_")[0]) in codes:
+            codes[alias] = code
+    # CLDR files Tagalog under Filipino and Twi under Akan, where corpora keep them apart.
+    return codes | {"tgl": "tl", "twi": "tw"}
+
+
+@cache
+def _names() -> dict[str, str]:
+    from babel import localedata
+
+    naming, names = _NAMING_LOCALES.split(), {}
+    for own in [*naming, *_SELF_NAMING_LOCALES.split()]:
+        for tag, name in localedata.load(own, merge_inherited=False)["languages"].items():
+            code = tag.partition("_")[0]
+            if code in _codes(False) and (own in naming or tag == own):
+                names.setdefault(name.lower(), code)
+    return names
+
+
+@cache
+def _without_babel() -> dict[str, str]:
+    """For an install that only translates: Python's own few names, and the bundled languages."""
+    others = {"american", "cextend", "japan", "posix", "univ", "universal"}
+    return (
+        {
+            name: tag.partition("_")[0]
+            for name, tag in locale.locale_alias.items()
+            if name.isalpha() and len(name) > 3 and name not in others
+        }
+        | dict.fromkeys(["ita", "italiano", "italien", "italienisch"], "it")
+        | dict.fromkeys(["eng", "inglese", "anglais", "englisch", "inglés"], "en")
+    )

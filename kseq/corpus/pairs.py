@@ -23,10 +23,13 @@ def _unpack(row: bytes) -> Pair:
 class Corpus(Sequence[Pair]):
     """A read-only sequence of (source, target) pairs. Make one with `read_corpus`.
 
-    >>> corpus = read_corpus([("Ciao", "Hello"), ("Grazie", "Thanks")])
-    >>> corpus[0]
-    ('Ciao', 'Hello')
-    >>> train, valid = corpus.split()
+    Args:
+        rows: Each pair in UTF-8, its sides joined by a tab.
+        report: What the reader learned beside the pairs.
+
+    >>> corpus = kseq.read_corpus([("Ciao", "Hello"), ("Grazie", "Thanks")])
+    >>> len(corpus), corpus[0]
+    (2, ('Ciao', 'Hello'))
     """
 
     def __init__(self, rows: list[bytes], report: Report) -> None:
@@ -35,29 +38,53 @@ class Corpus(Sequence[Pair]):
 
     @property
     def languages(self) -> Pair | None:
-        """The codes of the source and target languages, where the file says."""
+        """The codes of the source and target languages, where the file says.
+
+        >>> kseq.read_corpus([{"Italian": "Ciao", "English": "Hello"}]).languages
+        ('it', 'en')
+        """
         return self._report.languages
 
     def summary(self) -> str:
-        """How many pairs there are, and how many were left out for each reason."""
+        """How many pairs there are, how many were left out for each reason, and what to check.
+
+        >>> kseq.read_corpus([("Ciao", "Hello")]).summary()
+        'Read 1 pair from a list.'
+        """
         report = self._report
         languages = " ({} to {})".format(*report.languages) if report.languages else ""
         text = f"Read {len(self):,} pair{'s' * (len(self) != 1)}{languages} from {report.name}."
         if report.left_out:
             text += f"\nLeft out {report.left_out.total():,} more. {report.reasons()}."
-        return text
+        return "\n".join([text, *report.warnings()])
 
     def split(self, valid_size: int | None = None, seed: int = 0) -> tuple["Corpus", "Corpus"]:
         """Give a training and a validation part, by default a tenth and at most 2,000 pairs.
 
         Pairs that share a source or a target, ignoring case, spaces and punctuation, land in the
         same part, so the validation part may miss `valid_size` where groups are large.
+
+        Args:
+            valid_size: How many pairs to hold out.
+            seed: Decides which pairs are held out.
+
+        >>> corpus = kseq.read_corpus([("Sì", "Yes"), ("Ciao", "Hi"), ("Tè", "Tea")])
+        >>> rest, held_out = corpus.split(1)
+        >>> len(rest), len(held_out)
+        (2, 1)
         """
         valid = held_out(self, valid_size, seed)
         return self._part(compress(self._rows, ~valid)), self._part(compress(self._rows, valid))
 
     def overlap(self, other: Iterable[Pair]) -> int:
-        """How many pairs of `other` have their source or target here, compared as in `split`."""
+        """How many pairs of `other` have their source or target here, compared as in `split`.
+
+        Args:
+            other: (source, target) pairs, such as a test set.
+
+        >>> kseq.read_corpus([("Ciao", "Hello")]).overlap([("ciao!", "Hi"), ("Sì", "Yes")])
+        1
+        """
         theirs = [(normalize(source), normalize(target)) for source, target in other]
         return next(overlaps(self, [theirs]))
 

@@ -51,7 +51,16 @@ _MOST_PAIRS = {1: 8_000}  # of one clause; the grammar has about twice as many
 
 
 def phrasebook(size: int = 4000, *, clauses: int = 1, seed: int = 0) -> Corpus:
-    """`size` distinct synthetic pairs of up to `clauses` clauses, for trying kseq out."""
+    """`size` distinct synthetic pairs of up to `clauses` clauses, for trying kseq out.
+
+    Args:
+        size: How many pairs: at most 8,000 of one clause.
+        clauses: The most clauses in a sentence, from 1 to 10.
+        seed: Decides which sentences are drawn.
+
+    >>> len(kseq.phrasebook(50, clauses=2))
+    50
+    """
     most = _MOST_PAIRS.get(clauses, 3_000_000)
     if not (1 <= size <= most and 1 <= clauses <= 10):
         raise KseqError(f"The phrasebook has 1 to 10 clauses, and here 1 to {most:,} pairs.")

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 import polib
 
 from kseq.core.errors import KseqError
-from kseq.corpus.columns import Column, choose
+from kseq.corpus.columns import choose
 from kseq.corpus.languages import language_code
+from kseq.corpus.names import Column
+from kseq.corpus.plurals import form_for_one, plural_pairs
 from kseq.corpus.report import Pair, Report
 from kseq.corpus.streams import MAX_DOCUMENT_BYTES, File
 from kseq.text.normalize import normalize
@@ -23,18 +25,23 @@ def read_po(file: File, request: Pair | None, report: Report) -> Iterator[Pair]:
         ) from None
     metadata = catalogue.metadata
     columns = [
-        Column("msgid", "source", language_code(metadata.get("X-Source-Language", "en"))),
-        Column("msgstr", "target", language_code(metadata.get("Language", ""))),
+        Column(
+            "msgid", "source", language_code(metadata.get("X-Source-Language", "en"), declared=True)
+        ),
+        Column("msgstr", "target", language_code(metadata.get("Language", ""), declared=True)),
     ]
     source, target = choose(columns, request, report)
+    one = form_for_one(metadata.get("Plural-Forms", ""))
 
     for entry in catalogue:
+        place = f"line {max(entry.linenum or 1, 1)}"
         if entry.obsolete or entry.fuzzy or not entry.translated():
             reason = "obsolete" if entry.obsolete else "fuzzy" if entry.fuzzy else "untranslated"
-            report.skip(reason, f"line {max(entry.linenum or 1, 1)}")
+            report.skip(reason, place)
             continue
-        forms = list(entry.msgstr_plural.values()) or [entry.msgstr]
-        pairs = [(entry.msgid, forms[0])]
-        if len(forms) == 2:  # among more forms, none is simply "the plural"
-            pairs.append((entry.msgid_plural, forms[1]))
+        pairs = [(entry.msgid, entry.msgstr)]
+        if forms := [form for _, form in sorted(entry.msgstr_plural.items())]:
+            pairs = plural_pairs(entry.msgid, entry.msgid_plural, forms, one)
+            if len(pairs) < (2 if len(forms) == 2 else 1):
+                report.skip("singular without a form of its own", place)
         yield from ((pair[source], pair[target]) for pair in pairs)

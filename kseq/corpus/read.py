@@ -50,9 +50,9 @@ def read_corpus(
         columns: Source and target by name, language code or number from 1: "it,en" or (2, 1).
         clean: Drop empty, duplicate, over-long and lopsided pairs. Turn it off for a test set.
 
-    Whatever is left out is logged as a warning and counted in `Corpus.summary()`.
+    Whatever is left out or in doubt is logged as a warning, and told by `Corpus.summary()`.
 
-    >>> read_corpus([("Hello", "Ciao")], columns="2,1")[0]
+    >>> kseq.read_corpus([("Hello", "Ciao")], columns="2,1")[0]
     ('Ciao', 'Hello')
     """
     request = parse_request(columns)
@@ -76,7 +76,7 @@ def read_corpus(
         raise KseqError(
             f"Found no pairs in {report.name}.{why} Check its content and {option('columns')}."
         )
-    if report.left_out:
+    if report.left_out or report.doubts:
         logging.getLogger("kseq").warning("%s", corpus.summary())
     return corpus
 
@@ -102,10 +102,7 @@ def _read_several(
                 f"{own.name} is {' to '.join(own.languages)}, but an earlier file is "
                 f"{' to '.join(report.languages)}. Name the two languages with {option('columns')}."
             )
-        report.languages = report.languages or own.languages
-        report.left_out += own.left_out
-        for reason, place in own.first_places.items():
-            report.first_places.setdefault(reason, f"{paths[0].name}, {place}")
+        report.include(own, paths[0].name)
 
 
 def _read_files(paths: Sequence[PathLike], request: Pair | None, report: Report) -> Iterator[Pair]:

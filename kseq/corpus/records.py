@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 
 from kseq.core.errors import KseqError, option
-from kseq.corpus.columns import choose, named
+from kseq.corpus.columns import choose
 from kseq.corpus.delimited import SAMPLE_SIZE
+from kseq.corpus.names import name_two_sides, named
 from kseq.corpus.report import Pair, Report
 
 Record = tuple[str, object]  # its place in the file, and its value
@@ -27,6 +28,11 @@ def read_records(records: Iterable[Record], request: Pair | None, report: Report
         for _, fields in sample
     ]
     source, target = (keys[index] for index in choose(columns, request, report, texts))
+    if len(sample) == 1 and isinstance(source, str) and not (request or name_two_sides(columns)):
+        report.doubt(
+            f"The keys {source[:40]!r} and {str(target)[:40]!r} were taken for the names of "
+            "columns. If they are text, write one JSON object alone, in a .json file."
+        )
 
     for place, fields in chain(sample, rows):
         if source in fields and target in fields:

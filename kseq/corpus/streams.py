@@ -1,6 +1,8 @@
 """Open a file that may be gzipped or zipped, and read its lines within the limits of size."""
 
+import errno
 import gzip
+import lzma
 import os
 import zipfile
 import zlib
@@ -17,6 +19,8 @@ MAX_UNPACKED_BYTES = 2**31
 MAX_DOCUMENT_BYTES = 2**28  # for formats that are parsed whole
 
 NOTES = {"_about", "readme", "license", "licence"}
+# zipfile raises RuntimeError for a password or an unknown method, and UnicodeError for a name.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeError)
 _RESAVE = 'Save it as UTF-8 (in Excel, "CSV UTF-8"), or convert it with iconv.'
 
 
@@ -98,11 +102,11 @@ def files_in(path: Path) -> list[File]:
     if path.suffix.lower() != ".zip":
         return [File(path)]
     with _unpacking(path), zipfile.ZipFile(path) as archive:
-        names = [PurePath(member.filename) for member in archive.infolist() if not member.is_dir()]
+        names = [name for name in archive.namelist() if name and not name.endswith("/")]
     return [
-        File(path, name.as_posix())
+        File(path, name)
         for name in names
-        if name.stem.lower() not in NOTES and not name.name.startswith(".")
+        if PurePath(name).stem.lower() not in NOTES and not PurePath(name).name.startswith(".")
     ]
 
 
@@ -110,8 +114,10 @@ def files_in(path: Path) -> list[File]:
 def _unpacking(path: Path) -> Iterator[None]:
     try:
         yield
-    # zipfile raises RuntimeError for a password or an unknown method of compression.
-    except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (*_DAMAGE, OSError) as error:
+        # gzip and bzip2 give no errno, and a wrong offset gives EINVAL. The rest are the disk's.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
         raise KseqError(
             f"{path} cannot be unpacked: {error}. Download it again, or unpack it yourself."
         ) from None

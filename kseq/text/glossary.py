@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import regex
 
-from kseq.core.errors import KseqError
+from kseq.core.errors import KseqError, option
 from kseq.text.normalize import normalize
 from kseq.text.sentences import UNSPACED
 
@@ -30,7 +30,11 @@ class Glossary:
     A term in lower case matches any case, and passes its capitals on to a translation in lower
     case. A term with a capital matches only as written, so "Apple" leaves "apple" alone.
 
-    >>> list(Glossary.of({"rete neurale": "neural net"}).find("Una rete neurale."))
+    Args:
+        entries: (term, translation) pairs. `Glossary.of` takes a dict or a file.
+        origin: What error messages call the glossary.
+
+    >>> list(kseq.Glossary([("rete neurale", "neural net")]).find("Una rete neurale."))
     [(4, 16, 'neural net')]
     """
 
@@ -41,7 +45,15 @@ class Glossary:
 
     @classmethod
     def of(cls, source: "Mapping[str, str] | str | os.PathLike[str] | Glossary") -> "Glossary":
-        """Build a glossary from a dict or a two-column file, in any format that a corpus has."""
+        """Build a glossary from a dict or a two-column file, in any format that a corpus has.
+
+        Args:
+            source: Terms with their translations, the path of a file of them, or a glossary,
+                which is returned as it is. A file's header is not a term.
+
+        >>> list(kseq.Glossary.of({"rete": "net"}).find("Rete assente"))
+        [(0, 4, 'Net')]
+        """
         if isinstance(source, Glossary):
             return source
         if isinstance(source, Mapping):
@@ -52,10 +64,28 @@ class Glossary:
             )
         from kseq.corpus import read_corpus  # most translations never need the file readers
 
-        return cls(read_corpus(source, clean=False), origin=f"The glossary {os.fspath(source)}")
+        try:
+            entries = read_corpus(source, clean=False)
+        except KseqError as error:
+            cause, flag, _ = str(error).partition(option("columns"))
+            if not flag:
+                raise
+            # A glossary takes no columns, so the sentence that advises them is replaced.
+            raise KseqError(
+                f"{cause.rpartition('. ')[0] or cause}. In a glossary, keep only the terms and "
+                "their translations, or head those two columns source and target."
+            ) from None
+        return cls(entries, origin=f"The glossary {os.fspath(source)}")
 
     def find(self, text: str) -> Iterator[tuple[int, int, str]]:
-        """Yield the start, end and translation of each term in `text`, from left to right."""
+        """Yield the start, end and translation of each term in `text`, from left to right.
+
+        Args:
+            text: The text to search. Starts and ends count its characters.
+
+        >>> list(kseq.Glossary.of({"rete": "net"}).find("Il prete è in rete."))
+        [(14, 18, 'net')]
+        """
         tokens = _TOKEN.findall(text)
         spellings = [_spelling(token) for token in tokens]
         index = offset = 0

@@ -23,6 +23,10 @@ def test_a_zip_of_aligned_files(save):
     assert list(read_corpus(save("a.zip", zipped(members)), columns="it,en")) == [("Ciao", "Hello")]
 
 
+def test_a_zip_member_named_from_the_current_folder(save):
+    assert list(read_corpus(save("a.zip", zipped({"./a.tsv": ROWS})))) == [("Ciao", "Hello")]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [

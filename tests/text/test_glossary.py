@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from kseq.core.errors import KseqError
@@ -35,6 +38,58 @@ def test_a_file_is_read_without_its_header(tmp_path):
     assert applied(path, "rete source") == applied(str(path), "rete source") == "[net] [origin]"
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Termine,Traduzione",
+        "TERM,TRANSLATION",
+        "Parola,Significato",
+        "Italiano,Traduzione",
+        "Termine,Inglese",
+        "Termine italiano,Termine inglese",
+        "Source term,Target term",
+        "Begriff,Übersetzung",
+        "Termine,Traduzione,Note",
+    ],
+)
+def test_a_header_is_not_a_term(tmp_path, header):
+    path = tmp_path / "terms.csv"
+    path.write_text(f"{header}\nrete,net{',informatica' * (header.count(',') - 1)}\n", "utf-8")
+    assert applied(path, f"{header} rete") == f"{header} [net]"
+
+
+@pytest.mark.parametrize(
+    "row", ["termine,term", "termine,deadline", "traduzione,translation", "lui,he", "per,to"]
+)
+def test_a_first_term_may_resemble_a_header(tmp_path, row):
+    path = tmp_path / "terms.csv"
+    path.write_text(f"{row}\nrete,net\n", encoding="utf-8")
+    term, translation = row.split(",")
+    assert applied(path, term) == f"[{translation}]"
+
+
+def test_a_json_object_is_a_glossary(tmp_path):
+    path = tmp_path / "terms.json"
+    path.write_text('{"rete": "net", "schede": "tabs"}', encoding="utf-8")
+    assert applied(path, "rete schede net") == "[net] [tabs] net"
+    path.write_text('{"rete": "net", "rete": "web"}', encoding="utf-8")
+    with pytest.raises(KseqError, match="as both 'net' and 'web'"):
+        Glossary.of(path)
+
+
+@pytest.mark.parametrize("header", ["", "it,en\n", "Italiano,Inglese\n", "Termine,Traduzione\n"])
+def test_a_file_is_read_without_babel(tmp_path, header):
+    path = tmp_path / "terms.csv"
+    path.write_text(f"{header}rete,net\n", encoding="utf-8")
+    script = (
+        "import sys; sys.modules['babel'] = None\n"
+        "from kseq.text.glossary import Glossary\n"
+        "print(list(Glossary.of(sys.argv[1]).find('rete it Italiano Termine')))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, path], text=True)
+    assert printed == "[(0, 4, 'net')]\n"
+
+
 def test_a_glossary_is_passed_through():
     glossary = Glossary.of({"rete": "net"})
     assert Glossary.of(glossary) is glossary
@@ -45,6 +100,7 @@ def test_a_glossary_is_passed_through():
     [
         ("rete\tnet\nrete\tweb\n", r"terms\.tsv translates 'rete' as both 'net' and 'web'"),
         ("rete\tnet\nape\t\n", r"terms\.tsv has the entry 'ape': '', with an empty side"),
+        ("rete\tnet\tnome\n", r"terms\.tsv has 3 columns.* the target\. In a glossary, keep only"),
     ],
 )
 def test_a_bad_file_is_refused_by_name(tmp_path, rows, message):
