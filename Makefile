@@ -4,7 +4,8 @@ INSTALLED := .venv/installed
 # The .tflite that the Android, browser and benchmark targets use
 MODEL ?= kseq/pretrained/it-en.tflite
 
-.PHONY: setup demo test lint test-install test-serving test-android test-web web bench
+.PHONY: setup demo check test lint reference test-jax test-torch test-lowest
+.PHONY: test-install test-serving test-android test-web web bench
 
 setup: $(INSTALLED)
 
@@ -16,13 +17,38 @@ $(INSTALLED): pyproject.toml
 demo: setup
 	$(BIN)/kseq demo
 
+check: lint
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "not slow"
+
 test: setup
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
+
+reference: setup
+	$(BIN)/python docs/make_reference.py > docs/api.md
+
+# kseq's own dependencies with another back end, and no TensorFlow
+.venv-jax/installed .venv-torch/installed: .venv-%/installed: requirements-without-tensorflow.txt
+	$(PYTHON) -m venv .venv-$*
+	.venv-$*/bin/pip install --quiet --requirement $< $*
+	touch $@
+
+test-jax test-torch: test-%: setup .venv-%/installed
+	KSEQ_BACKEND=$* KSEQ_PYTHON="$(abspath .venv-$*/bin/python)" $(BIN)/pytest --numprocesses 2 --dist load tests/backends/test_without_tensorflow.py
+
+# The oldest TensorFlow, Keras and keras-nlp that pyproject.toml allows, which are Colab's
+.venv-lowest/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-lowest
+	.venv-lowest/bin/pip install --quiet --editable ".[dev]" 'tensorflow==2.21.*' keras==3.13.2 'keras-nlp==0.26.*'
+	touch $@
+
+test-lowest: .venv-lowest/installed
+	.venv-lowest/bin/pytest tests/test_reference.py tests/test_released_formats.py tests/training/test_keras_internals.py
 
 test-install: setup
 	.ci/installs

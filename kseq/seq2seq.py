@@ -5,7 +5,7 @@ import dataclasses
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import keras
 import numpy as np
@@ -16,6 +16,8 @@ from kseq.core.formats import FORMAT_VERSIONS, check_version
 from kseq.core.requirements import require_tensorflow_text
 from kseq.core.results import Hypothesis, Translation
 from kseq.core.search_options import SearchOptions
+from kseq.core.settings import refuse_unknown
+from kseq.core.tasks import Task
 from kseq.corpus.mix import Mix, as_training_pairs
 from kseq.corpus.pairs import checked_pairs
 from kseq.decoding.inference import Inference
@@ -44,6 +46,8 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         tokenizer: The vocabulary of both sides.
         preset: "edge", "sutskever", "cho", "bahdanau" or "gnmt".
         languages: The codes of the source and target languages, to record in the model.
+        task: "transduce" is for pairs that are no translations, such as spellings and sounds.
+            The model then gets each line as it is, without the text layer.
         **options: Changes to the preset, such as `width`; docs/architecture.md lists them.
 
     >>> small = kseq.Seq2Seq(kseq.Tokenizer.train(train), "gnmt", cell="gru", width=16, layers=1)
@@ -57,19 +61,21 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         preset: str = "edge",
         *,
         languages: Sequence[str] | None = None,
+        task: Task = "translate",
         **options: Any,
     ) -> None:
         if not isinstance(tokenizer, Tokenizer):
             raise KseqError("Seq2Seq needs a tokenizer first: pass kseq.Tokenizer.train(pairs).")
         if languages is not None and (isinstance(languages, str) or len(languages) != 2):
             raise KseqError(f"languages={languages!r} is not valid: use a pair, as ('it', 'en').")
+        refuse_unknown([task], get_args(Task), "task")
         config = ModelConfig.resolve(preset, **options)
         network = Network(config, tokenizer.vocabulary_size)
         super().__init__(network.inputs, network.logits, name="seq2seq")
 
         self.config, self.tokenizer, self.network = config, tokenizer, network
         self.languages = None if languages is None else (languages[0], languages[1])
-        self.shortlist = None
+        self.task, self.shortlist = task, None
         self._recase = is_mostly_lower_case(tokenizer)
         self._inference = Inference(network, tokenizer)
 
@@ -255,6 +261,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         return {
             "format_version": FORMAT_VERSIONS["keras"],
             "languages": self.languages and list(self.languages),
+            "task": self.task,
             "model": dataclasses.asdict(self.config),
             "tokenizer": base64.b64encode(self.tokenizer.proto).decode(),
             "shortlist": self.shortlist and self.shortlist.to_text(),
@@ -266,7 +273,8 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         tokenizer = Tokenizer(base64.b64decode(config["tokenizer"]))
         # Fields that the file lacks take their defaults, and not the preset's values.
         options = dataclasses.asdict(ModelConfig(**config["model"]))
-        model = cls(tokenizer, languages=config["languages"], **options)
+        task = config.get("task", "translate")
+        model = cls(tokenizer, languages=config["languages"], task=task, **options)
         if config.get("shortlist"):
             model.shortlist = Shortlist.from_text(config["shortlist"])
         return model
@@ -276,6 +284,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
             "format": "keras",
             "format_version": FORMAT_VERSIONS["keras"],
             "languages": self.languages and list(self.languages),
+            "task": self.task,
             "parameters": self.count_params(),
             "vocabulary_size": self.tokenizer.vocabulary_size,
             "shortlist": self.shortlist is not None,

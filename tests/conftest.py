@@ -18,6 +18,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         group = "trained" if "trained" in item.fixturenames else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
+        if "tiny" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,8 @@ import pytest
 import kseq
 from kseq.runtime.bundled import BUNDLED
 
+pytestmark = pytest.mark.slow
+
 QUESTION, ANSWER = "Sei libero domani?", "Are you free tomorrow?"
 
 

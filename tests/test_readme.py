@@ -3,7 +3,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import kseq
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_python_example_runs(tmp_path):

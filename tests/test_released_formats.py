@@ -15,6 +15,8 @@ import kseq
 from kseq.decoding.batching import padded
 from kseq.training.shortlist import coverage
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def stored(archive, tmp_path):

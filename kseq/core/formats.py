@@ -4,7 +4,7 @@ from typing import Any
 
 from kseq.core.errors import KseqError
 
-FORMAT_VERSIONS = {"keras": 2, "run": 3, "savedmodel": 1, "tflite": 1}
+FORMAT_VERSIONS = {"keras": 3, "run": 3, "savedmodel": 2, "tflite": 2}
 
 # The files of a run folder
 RUN_FILE = "run.json"

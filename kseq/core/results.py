@@ -11,7 +11,13 @@ if TYPE_CHECKING:
 class Translation:
     """A translated text, its log-probability, and whether it is whole.
 
-    `finished` is False where a length limit cut the input or the output.
+    Args:
+        text: The translation.
+        score: Its log-probability, summed over its sentences.
+        finished: False where a length limit cut the input or the output.
+
+    >>> kseq.load("it-en").translate_scored("Sei libero domani?").score < 0
+    True
     """
 
     text: str
@@ -23,8 +29,18 @@ class Translation:
 class Hypothesis(Translation):
     """One result of the search for one sentence, token by token, end tokens included.
 
-    `attention[i, j]` is the weight of `source_tokens[j]` for `tokens[i]`; it is None for a model
-    without attention.
+    Args:
+        text: As in `Translation`.
+        score: As in `Translation`.
+        finished: As in `Translation`.
+        tokens: The pieces of the translation.
+        probabilities: That of each of `tokens`.
+        source_tokens: The pieces of the source.
+        attention: `attention[i, j]` is the weight of `source_tokens[j]` for `tokens[i]`. It is
+            None for a model without attention.
+
+    >>> model.hypotheses("Sei libero domani?")[0].source_tokens[-1]
+    '</s>'
     """
 
     tokens: list[str]

@@ -55,12 +55,23 @@ class Mix(Sequence[Pair]):
 
     @property
     def languages(self) -> Pair | None:
-        """The codes of the source and target languages, where the files say and agree."""
+        """The codes of the source and target languages, where the files say and agree.
+
+        >>> kseq.Mix([(train, 1)]).languages == train.languages
+        True
+        """
         named = {corpus.languages for corpus in self.corpora if isinstance(corpus, Corpus)} - {None}
         return named.pop() if len(named) == 1 else None
 
     def sample(self, characters: int) -> list[Pair]:
-        """Pairs of about this many characters in all, drawn by the weights, the same each time."""
+        """Pairs of about this many characters in all, drawn by the weights, the same each time.
+
+        Args:
+            characters: The size of the sample, which is never more than that of the mix.
+
+        >>> len(kseq.Mix([(train, 1)]).sample(200)) < 10
+        True
+        """
         rng = random.Random(0)
         lengths = [_mean_length(corpus) for corpus in self.corpora]
         total = sum(len(corpus) * mean for corpus, mean in zip(self.corpora, lengths, strict=True))
@@ -77,6 +88,11 @@ class Mix(Sequence[Pair]):
 
         No corpus gives much more than a tenth of its pairs. As in `Corpus.split`, pairs that share
         a side land in the same part, whichever corpora they come from.
+
+        Args:
+            seed: Decides which pairs are held out.
+
+        >>> mix, held_out = kseq.Mix([(train, 3), (valid, 1)]).split()
         """
         sizes = np.diff(self._starts)
         chances = np.minimum(_VALID_SIZE * np.array(self.shares) / sizes, 0.1)

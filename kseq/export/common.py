@@ -57,7 +57,8 @@ def step_outputs(network: Network, tokens: tf.Tensor, tensors: Tensors, axis: An
 def metadata(model: Seq2Seq, kind: str, beam: int) -> dict[str, Any]:
     return model.describe() | {
         "format": kind,
-        "format_version": FORMAT_VERSIONS[kind],
+        # Readers of version 1 know no task, so they are right only for a translator.
+        "format_version": 1 if model.task == "translate" else FORMAT_VERSIONS[kind],
         "shortlist": False,
         "beam": beam,
         "length_penalty": SearchOptions.length_penalty,

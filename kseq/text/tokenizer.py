@@ -24,7 +24,10 @@ _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 class Tokenizer:
     """A SentencePiece unigram model with byte fallback, so that no character is unknown.
 
-    >>> tokenizer = Tokenizer.train([("Buongiorno.", "Good morning.")])
+    Args:
+        proto: A serialized SentencePiece model, as `train` makes and `tokenizer.proto` holds.
+
+    >>> tokenizer = kseq.Tokenizer.train([("Buongiorno.", "Good morning.")])
     >>> tokenizer.decode(tokenizer.encode("Good 아침 🙂"))
     'Good 아침 🙂'
     """
@@ -37,7 +40,15 @@ class Tokenizer:
     def train(
         cls, pairs: Iterable[tuple[str, str]], vocabulary_size: int | None = None
     ) -> "Tokenizer":
-        """Learn at most `vocabulary_size` pieces from both sides. The default suits the corpus."""
+        """Learn one vocabulary from both sides.
+
+        Args:
+            pairs: (source, target) pairs, a `Mix`, or a `tf.data.Dataset` of string pairs.
+            vocabulary_size: The most pieces to learn. The default suits the corpus.
+
+        >>> kseq.Tokenizer.train(train, 400).vocabulary_size <= 400
+        True
+        """
         sentences = list(filter(None, map(normalize, _sample(pairs))))
         if not sentences:
             raise KseqError("The corpus holds no text to learn a vocabulary from.")
@@ -73,19 +84,44 @@ class Tokenizer:
 
     @property
     def vocabulary_size(self) -> int:
+        """The number of pieces, with the special tokens, the placeholders and the 256 bytes.
+
+        >>> model.tokenizer.vocabulary_size > 268
+        True
+        """
         return self._processor.get_piece_size()
 
     def encode(self, text: str) -> list[int]:
-        """The ids of the normalised text, with no start or end token."""
+        """The ids of the normalised text, with no start or end token.
+
+        Args:
+            text: One sentence.
+
+        >>> ids = model.tokenizer.encode("Sei libero?")
+        """
         return self._processor.encode(normalize(text))
 
     def decode(self, ids: Iterable[int]) -> str:
-        """The text that `ids` spell. A byte that is part of no valid character becomes "?"."""
+        """The text that `ids` spell. A byte that is part of no valid character becomes "?".
+
+        Args:
+            ids: Special tokens among them spell nothing.
+
+        >>> model.tokenizer.decode(model.tokenizer.encode("Sei  libero?"))
+        'Sei libero?'
+        """
         spelling = b"".join(self._spellings[index] for index in ids).removeprefix(b" ")
         return _STRAY_BYTE.sub("?", spelling.decode(errors="surrogateescape"))
 
     def pieces(self, ids: Iterable[int]) -> list[str]:
-        """A label for each id, such as "▁domani" or "</s>"."""
+        """A label for each id, such as "▁domani" or "</s>".
+
+        Args:
+            ids: Any ids of this vocabulary.
+
+        >>> model.tokenizer.pieces([1, 2])
+        ['<s>', '</s>']
+        """
         return [self._processor.id_to_piece(int(index)) for index in ids]
 
     @cached_property

@@ -27,7 +27,7 @@ def fit(name, *callbacks):
 
 steps = iter(range(99))
 stop = keras.callbacks.LambdaCallback(
-    on_train_batch_begin=lambda *_: next(steps) == 2 and signal.raise_signal(signal.SIGINT)
+    on_train_batch_begin=lambda batch, logs: next(steps) == 2 and signal.raise_signal(signal.SIGINT)
 )
 with contextlib.suppress(KeyboardInterrupt):
     fit("resumed.npz", stop)

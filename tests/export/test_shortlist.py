@@ -15,6 +15,8 @@ from kseq.runtime.tflite import read_results, text_buffer
 from kseq.text.vocabulary import END, MAX_TOKENS
 from kseq.training.shortlist_tuning import tuned_shortlist
 
+pytestmark = pytest.mark.slow
+
 RNG = random.Random(0)
 WORDS = [
     ["".join(RNG.choices(letters, k=5)) for _ in range(1200)] for letters in ("abcdef", "uvwxyz")

@@ -11,6 +11,8 @@ import kseq
 from kseq.training import machine
 from kseq.training.optimizer import LEARNING_RATE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def model(tiny):
@@ -30,7 +32,7 @@ def test_fit_resumes_exactly_from_a_checkpoint(tiny, pairs, tmp_path):
 
     steps = iter(range(99))
     stop = keras.callbacks.LambdaCallback(
-        on_train_batch_begin=lambda *_: next(steps) == 12 and signal.raise_signal(signal.SIGINT)
+        on_train_batch_begin=lambda batch, logs: next(steps) == 12 and signal.raise_signal(signal.SIGINT)
     )
     with pytest.raises(KeyboardInterrupt):
         fit("resumed.npz", stop)
@@ -48,7 +50,7 @@ def test_fit_resumes_exactly_from_a_checkpoint(tiny, pairs, tmp_path):
 def test_a_budget_ends_fit_and_sizes_the_schedule(model, pairs):
     rates = []
     record = keras.callbacks.LambdaCallback(
-        on_train_batch_begin=lambda *_: rates.append(float(model.optimizer.learning_rate))
+        on_train_batch_begin=lambda batch, logs: rates.append(float(model.optimizer.learning_rate))
     )
     batches = model.dataset(pairs[:90], batch_tokens=100)
     model.fit(batches, callbacks=[record, kseq.Budget(tokens=4000)], verbose=0)
@@ -62,7 +64,7 @@ def test_the_best_of_the_epochs_and_their_average_is_kept(model, pairs, tmp_path
         keep = kseq.KeepBest(pairs[:2], tmp_path / "best.keras", average=2, **options)
         monkeypatch.setattr(keep, "scores", lambda: {"val_bleu": next(scores)})
         note = keras.callbacks.LambdaCallback(
-            on_epoch_end=lambda *_: weights.append(model.embeddings.numpy())
+            on_epoch_end=lambda epoch, logs: weights.append(model.embeddings.numpy())
         )
         model.fit(model.dataset(pairs[:40]), epochs=3, callbacks=[keep, note], verbose=0)
         np.testing.assert_array_equal(model.embeddings, weights[-1])

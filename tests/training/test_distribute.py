@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+pytestmark = pytest.mark.slow
+
 PROGRAM = [sys.executable, Path(__file__).with_name("distributed_run.py")]
 
 

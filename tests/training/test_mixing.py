@@ -164,6 +164,7 @@ def test_a_wrong_table_is_named(tmp_path, toml, message):
         read_training_sets(read_config(tmp_path / "mix.toml").corpora, None)
 
 
+@pytest.mark.slow
 def test_the_command_trains_on_tables_and_reports_each_set(command, pairs, tmp_path):
     for name, part in {"a": pairs[:60], "b": WORDS, "v": pairs[60:65], "w": pairs[65:70]}.items():
         write(tmp_path / f"{name}.tsv", part)

@@ -16,6 +16,8 @@ import kseq
 from kseq.core.files import locked_folder
 from kseq.training.checkpoint import read_checkpoint
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = {"preset": "cho", "width": 16, "epochs": 4, "seed": 3, "sampled_softmax": True}
 TRAIN, VALID = kseq.phrasebook(150).split()
 
