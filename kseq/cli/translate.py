@@ -7,13 +7,17 @@ import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Option
 
-from kseq.cli.options import BeamOption, JsonOption, ModelOption
-from kseq.core.console import printable, say
+from kseq.cli.options import BeamOption, JsonOption, ModelOption, OverwriteOption
+from kseq.core.console import printable, progress_bar, say
 from kseq.core.errors import KseqError
+
+if TYPE_CHECKING:
+    from kseq.text.glossary import Glossary
+    from kseq.text.translator import Translator
 
 _LONGEST_LINE = 2**22  # bytes
 
@@ -28,15 +32,35 @@ def translate(
         Path | None, Option(help="Two columns: a term, and the translation that it must get.")
     ] = None,
     as_json: JsonOption = False,
+    file: Annotated[
+        Path | None,
+        Option(help="A whole file: .po, .srt, .vtt, .md, .txt, .json or Android's strings.xml."),
+    ] = None,
+    out: Annotated[Path | None, Option(help="Where the translation of --file goes.")] = None,
+    overwrite: OverwriteOption = False,
 ) -> None:
-    """Translate text, one line out for each line in."""
+    """Translate text, one line out for each line in, or a whole file."""
     from kseq.text.glossary import Glossary
     from kseq.workflows.load import load_or_bundled
 
+    if file is None and (out or overwrite):
+        raise KseqError("--out and --overwrite go with --file. Name the file to translate.")
+    if file and (text or as_json):
+        raise KseqError(f"--file cannot go with {'a text' if text else '--json'}. Leave one out.")
+    if file and out is None:
+        raise KseqError("--file needs a place for the translation. Name it with --out.")
+    if not (text or file) and sys.stdin is None:
+        raise KseqError("stdin is closed. Give the text as an argument, by a pipe or with --file.")
     if text and os.path.isfile(text[0]):  # noqa: PTH113  (Path.is_file raises on a long text)
-        say(f"Warning: this translates the name {text[0]}. For the file's lines, put < before it.")
+        say(
+            f"Warning: this translates the name {text[0]}. For the file's lines, put < before it; "
+            "to keep its format, use --file."
+        )
     terms = None if glossary is None else Glossary.of(glossary)
     translator = load_or_bundled(model)
+    if file and out:
+        _translate_file(translator, file, out, overwrite, beam, terms)
+        return
     show = printable if sys.stdout.isatty() else str  # a pipe gets the text exactly
     number = 0
     for lines in [text] if text else _waiting_lines(cast(io.BufferedReader, sys.stdin.buffer)):
@@ -50,6 +74,31 @@ def translate(
             if not result.finished:
                 say(f"Warning: a length limit cut line {number}.")
         sys.stdout.flush()
+
+
+def _translate_file(
+    translator: "Translator",
+    file: Path,
+    out: Path,
+    overwrite: bool,
+    beam: int,
+    terms: "Glossary | None",
+) -> None:
+    from kseq.documents.files import translate_file
+
+    with progress_bar("Translating") as show:
+        count = translate_file(
+            file,
+            out,
+            lambda texts: translator.translate_scored(texts, beam=beam, glossary=terms),
+            translator.describe().get("languages"),
+            overwrite,
+            show,
+        )
+    if count:
+        say(f"Wrote {out}: {count:,} passage{'s' * (count != 1)} translated.")
+    else:
+        say(f"Wrote {out}, but {file} had nothing to translate.")
 
 
 def _waiting_lines(stream: io.BufferedReader) -> Iterator[list[str]]:

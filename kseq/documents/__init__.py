@@ -1,0 +1,1 @@
+"""Translate whole files: catalogues, subtitles and prose. Only their text changes."""
