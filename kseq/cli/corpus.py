@@ -1,5 +1,6 @@
 """`kseq corpus`: show what a corpus holds before any time is spent training on it."""
 
+import logging
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -8,6 +9,7 @@ import typer
 
 from kseq.cli.options import ColumnsOption, CorpusArgument, TargetFileArgument
 from kseq.core.console import printable
+from kseq.core.tasks import Task
 
 SAMPLES = 5
 
@@ -19,11 +21,19 @@ def corpus(
     tsv: Annotated[
         bool, typer.Option("--tsv", help="Print the pairs, before cleaning, as TSV.")
     ] = False,
+    task: Annotated[
+        Task, typer.Option(help="Read it as kseq train would for this task.")
+    ] = "translate",
 ) -> None:
     """Report what a corpus holds and what cleaning drops."""
     from kseq.corpus import read_corpus  # here, so that --help does not wait for numpy
 
-    pairs = read_corpus(corpus, target_file, columns=columns, clean=not tsv)
+    logger = logging.getLogger("kseq")
+    logger.disabled = not tsv  # the report holds the same warnings
+    try:
+        pairs = read_corpus(corpus, target_file, columns=columns, clean=not tsv, task=task)
+    finally:
+        logger.disabled = False
     if tsv:
         # A pipe gets the text exactly; a terminal must not obey control characters in it.
         show = printable if sys.stdout.isatty() else str

@@ -1,16 +1,20 @@
 """Which pairs would do a model more harm than good."""
 
+from kseq.core.tasks import Task
+
 # A word is at least one token, and a model takes 127 tokens a side.
 MAX_WORDS = 127
 MAX_CHARACTERS = 1000
 
 
-def flaw(source: str, target: str) -> str | None:
+def flaw(source: str, target: str, task: Task) -> str | None:
     """Name the reason to drop a normalised pair, if there is one."""
     if not source or not target:
         return "empty side"
     if _too_long(source) or _too_long(target):
         return "too long"
+    if task == "transduce":  # a number is far shorter than its name
+        return None
     # Characters undercount Chinese, Japanese and Korean, and bytes overcount Hindi and Thai,
     # so a pair has to be lopsided by both measures.
     if _lopsided(len(source), len(target)) and _lopsided(*map(_bytes, (source, target))):

@@ -53,7 +53,8 @@ def choose(
     else:
         source, target = guess(columns, sample, report)
     first, second = (_language(columns[i], Contents(sample, i)) for i in (source, target))
-    report.languages = (first, second) if first and second else None
+    if first and second and (request or report.task == "translate"):  # train.ph holds phonemes
+        report.languages = first, second
     return source, target
 
 

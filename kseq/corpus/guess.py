@@ -14,6 +14,8 @@ def guess(columns: Sequence[Column], sample: Sequence[Sequence[str]], report: Re
     if not sample:
         return chosen
     spare = [i for i in range(len(columns)) if i not in chosen and held[i].is_text]
+    if report.task == "transduce" and not spare:  # labels and numbers are its daily fare
+        return chosen
     rivals = [i for i in spare if columns[i].language or columns[i].side]
     # Digits are a fair side of a corpus, so only a column with a telling name displaces them.
     doubtful = [i for i in chosen if held[i].is_labels or (rivals and held[i].is_numbers)]

@@ -3,7 +3,6 @@
 import locale
 import re
 from functools import cache
-from importlib.util import find_spec
 
 # Headers name languages in these, or in the language itself. Each locale takes some milliseconds
 # to load, which rules out asking all of them.
@@ -35,16 +34,9 @@ def language_code(name: str, *, declared: bool = False) -> str | None:
         return name
     if not _NAME.fullmatch(name):  # so that a corpus of sentences loads nothing
         return None
-    if not _has_babel():
-        return _without_babel().get(name)
     if name in _COMMON_WORDS.split() and not declared:
         return None
     return _codes(declared).get(name) or _names().get(name)
-
-
-@cache
-def _has_babel() -> bool:
-    return find_spec("babel") is not None
 
 
 @cache
@@ -77,18 +69,3 @@ def _names() -> dict[str, str]:
             if code in _codes(False) and (own in naming or tag == own):
                 names.setdefault(name.lower(), code)
     return names
-
-
-@cache
-def _without_babel() -> dict[str, str]:
-    """For an install that only translates: Python's own few names, and the bundled languages."""
-    others = {"american", "cextend", "japan", "posix", "univ", "universal"}
-    return (
-        {
-            name: tag.partition("_")[0]
-            for name, tag in locale.locale_alias.items()
-            if name.isalpha() and len(name) > 3 and name not in others
-        }
-        | dict.fromkeys(["ita", "italiano", "italien", "italienisch"], "it")
-        | dict.fromkeys(["eng", "inglese", "anglais", "englisch", "inglés"], "en")
-    )

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from kseq.core.errors import KseqError
+from kseq.core.tasks import Task
 from kseq.corpus.pairs import Corpus, checked_pairs
 from kseq.corpus.read import read_corpus
 from kseq.corpus.split import held_out
@@ -83,7 +84,7 @@ class Mix(Sequence[Pair]):
         rng.shuffle(drawn)
         return drawn
 
-    def split(self, seed: int = 0) -> tuple["Mix", Corpus]:
+    def split(self, seed: int = 0, *, task: Task | None = None) -> tuple["Mix", Corpus]:
         """Give a training mix, and at most 2,000 validation pairs that follow the weights.
 
         No corpus gives much more than a tenth of its pairs. As in `Corpus.split`, pairs that share
@@ -91,20 +92,24 @@ class Mix(Sequence[Pair]):
 
         Args:
             seed: Decides which pairs are held out.
+            task: As in `Corpus.split`. By default it is "transduce" if any corpus was read so.
 
         >>> mix, held_out = kseq.Mix([(train, 3), (valid, 1)]).split()
         """
+        if task is None:
+            tasks = {corpus.task for corpus in self.corpora if isinstance(corpus, Corpus)}
+            task = "transduce" if "transduce" in tasks else "translate"
         sizes = np.diff(self._starts)
         chances = np.minimum(_VALID_SIZE * np.array(self.shares) / sizes, 0.1)
         size = max(round(chances @ sizes), 1)
-        valid = held_out(self, size, seed, np.repeat(chances, sizes))
+        valid = held_out(self, size, seed, task, np.repeat(chances, sizes))
         masks = np.split(~valid, self._starts[1:-1])
         parts = [
-            (read_corpus(compress(corpus, kept), clean=False), share)
+            (read_corpus(compress(corpus, kept), clean=False, task=task), share)
             for corpus, kept, share in zip(self.corpora, masks, self.shares, strict=True)
             if kept.any()
         ]
-        return Mix(parts), read_corpus(compress(self, valid), clean=False)
+        return Mix(parts), read_corpus(compress(self, valid), clean=False, task=task)
 
     def __getitem__(self, index: Any) -> Any:
         rows = range(len(self))[index]

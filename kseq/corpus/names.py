@@ -16,6 +16,7 @@ _TERM_WORDS = {"term", "terms", "termine", "termini", "terme", "término", "term
 _TERM_WORDS |= {"word", "parola", "parole", "voce", "lemma", "testo", "espressione", "expression"}
 _MEANING_WORDS = {"translations", "traduzioni", "tradução", "meaning", "significato"}
 _MEANING_WORDS |= {"equivalent", "equivalente", "replacement", "sostituzione"}
+_MEANING_WORDS |= {"pronunciation", "phonemes", "ipa", "transliteration"}
 _SENTENCE = re.compile(r"[.!?]$|( \S+){5}")
 
 

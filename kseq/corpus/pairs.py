@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from typing import overload
 
+from kseq.core.tasks import Task
 from kseq.corpus.report import Pair, Report
 from kseq.corpus.split import held_out, overlaps
 from kseq.text.normalize import normalize
@@ -45,6 +46,15 @@ class Corpus(Sequence[Pair]):
         """
         return self._report.languages
 
+    @property
+    def task(self) -> Task:
+        """What the pairs were read for: "translate" or "transduce".
+
+        >>> kseq.read_corpus([("12", "twelve")], task="transduce").task
+        'transduce'
+        """
+        return self._report.task
+
     def summary(self) -> str:
         """How many pairs there are, how many were left out for each reason, and what to check.
 
@@ -58,7 +68,9 @@ class Corpus(Sequence[Pair]):
             text += f"\nLeft out {report.left_out.total():,} more. {report.reasons()}."
         return "\n".join([text, *report.warnings()])
 
-    def split(self, valid_size: int | None = None, seed: int = 0) -> tuple["Corpus", "Corpus"]:
+    def split(
+        self, valid_size: int | None = None, seed: int = 0, *, task: Task | None = None
+    ) -> tuple["Corpus", "Corpus"]:
         """Give a training and a validation part, by default a tenth and at most 2,000 pairs.
 
         Pairs that share a source or a target, ignoring case, spaces and punctuation, land in the
@@ -67,13 +79,15 @@ class Corpus(Sequence[Pair]):
         Args:
             valid_size: How many pairs to hold out.
             seed: Decides which pairs are held out.
+            task: In place of the corpus's own. With "transduce", only pairs with an identical
+                source stay together.
 
         >>> corpus = kseq.read_corpus([("Sì", "Yes"), ("Ciao", "Hi"), ("Tè", "Tea")])
         >>> rest, held_out = corpus.split(1)
         >>> len(rest), len(held_out)
         (2, 1)
         """
-        valid = held_out(self, valid_size, seed)
+        valid = held_out(self, valid_size, seed, task or self.task)
         return self._part(compress(self._rows, ~valid)), self._part(compress(self._rows, valid))
 
     def overlap(self, other: Iterable[Pair]) -> int:
@@ -86,10 +100,10 @@ class Corpus(Sequence[Pair]):
         1
         """
         theirs = [(normalize(source), normalize(target)) for source, target in other]
-        return next(overlaps(self, [theirs]))
+        return next(overlaps(self, [theirs], self.task))
 
     def _part(self, rows: Iterable[bytes]) -> "Corpus":
-        return Corpus(list(rows), Report(f"part of {self._report.name}", self.languages))
+        return Corpus(list(rows), Report(f"part of {self._report.name}", self.languages, self.task))
 
     @overload
     def __getitem__(self, index: int) -> Pair: ...

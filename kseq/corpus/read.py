@@ -4,9 +4,11 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import get_args
 
 from kseq.core.errors import KseqError, option
 from kseq.core.files import PathLike
+from kseq.core.tasks import Task
 from kseq.corpus import tatoeba
 from kseq.corpus.aligned import file_language, read_aligned
 from kseq.corpus.clean import flaw
@@ -40,6 +42,7 @@ def read_corpus(
     *,
     columns: str | Sequence[str | int] | None = None,
     clean: bool = True,
+    task: Task = "translate",
 ) -> Corpus:
     """Read sentence pairs, in NFC and with white space collapsed.
 
@@ -49,16 +52,20 @@ def read_corpus(
         target: The translations, line for line, where `source` holds only the source sentences.
         columns: Source and target by name, language code or number from 1: "it,en" or (2, 1).
         clean: Drop empty, duplicate, over-long and lopsided pairs. Turn it off for a test set.
+        task: "transduce" is for pairs that are not translations, such as numbers and their names.
+            Their lengths may differ, and `Corpus.split` tells sources apart by any character.
 
     Whatever is left out or in doubt is logged as a warning, and told by `Corpus.summary()`.
 
     >>> kseq.read_corpus([("Hello", "Ciao")], columns="2,1")[0]
     ('Ciao', 'Hello')
     """
+    if task not in get_args(Task):
+        raise KseqError(f"{option('task')} takes translate or transduce, not {task!r}.")
     request = parse_request(columns)
     if isinstance(source, str | os.PathLike):
         paths = [source] if target is None else [source, target]
-        report = Report(" and ".join(os.fspath(path) for path in paths))
+        report = Report(" and ".join(os.fspath(path) for path in paths), task=task)
         several = None if target is not None else expand(os.fspath(source))
         if several is None:
             pairs = _read_files(paths, request, report)
@@ -67,7 +74,7 @@ def read_corpus(
     elif target is not None:
         raise KseqError("target= is for a second file. For two lists, pass zip(sources, targets).")
     else:
-        report = Report("a list")
+        report = Report("a list", task=task)
         pairs = read_records(_records(source), request, report)
 
     corpus = Corpus(list(_rows(pairs, clean, report)), report)
@@ -93,7 +100,7 @@ def _read_several(
     corpora: list[list[Path]], request: Pair | None, report: Report
 ) -> Iterator[Pair]:
     for paths in corpora:
-        own = Report(" and ".join(map(str, paths)))
+        own = Report(" and ".join(map(str, paths)), task=report.task)
         if len(paths) == 2 and request is None:
             raise KseqError(f"Say which of {own.name} is the source, with {option('columns')}.")
         yield from _read_files(paths, request, own)
@@ -145,7 +152,7 @@ def _rows(pairs: Iterable[Pair], clean: bool, report: Report) -> Iterator[bytes]
                 "Remove it, or export the text again as UTF-8."
             ) from None
         if clean:
-            if reason := flaw(source, target) or (row in seen and "duplicate"):
+            if reason := flaw(source, target, report.task) or (row in seen and "duplicate"):
                 report.skip(reason, f"pair {number}")
                 continue
             seen.add(row)

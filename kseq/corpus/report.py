@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from kseq.core.tasks import Task
 from kseq.text.pairs import Pair
 
 
@@ -10,6 +11,7 @@ from kseq.text.pairs import Pair
 class Report:
     name: str
     languages: Pair | None = None
+    task: Task = "translate"
     left_out: Counter[str] = field(default_factory=Counter)
     first_places: dict[str, str] = field(default_factory=dict)
     doubts: dict[str, tuple[int, str]] = field(default_factory=dict)  # how often, and first where

@@ -7,30 +7,40 @@ import numpy as np
 import regex
 
 from kseq.core.errors import KseqError, option
+from kseq.core.tasks import Task
 from kseq.text.pairs import Pair
 
 _ASCII_MARKS = f" {string.punctuation}".encode()
 _OTHER_MARKS = regex.compile(r"\p{P}")
 
 
-def fingerprints(pairs: Sequence[Pair]) -> np.ndarray:
-    """Hash each side, ignoring case, spaces and punctuation: int64[2, pairs].
+def fingerprints(pairs: Sequence[Pair], task: Task) -> np.ndarray:
+    """Hash the sides by which pairs are related: int64[sides, pairs].
 
+    Translations are related by either side, ignoring case, spaces and punctuation. Transductions
+    are related only by an identical source: 1.5 is not 15, and many commands share one target.
     Hashes differ between processes, so only their equality may be used, never their order.
     """
+    if task == "transduce":
+        return np.fromiter((hash(source) for source, _ in pairs), np.int64, len(pairs))[None]
     hashes = (hash(_bare(side)) for pair in pairs for side in pair)
     return np.fromiter(hashes, np.int64, 2 * len(pairs)).reshape(-1, 2).T
 
 
-def overlaps(pairs: Sequence[Pair], others: Iterable[Sequence[Pair]]) -> Iterator[int]:
-    """For each of `others`, how many of its pairs have their source or target in `pairs`."""
-    ours = fingerprints(pairs)
-    for theirs in map(fingerprints, others):
-        yield int((np.isin(theirs[0], ours[0]) | np.isin(theirs[1], ours[1])).sum())
+def overlaps(pairs: Sequence[Pair], others: Iterable[Sequence[Pair]], task: Task) -> Iterator[int]:
+    """For each of `others`, how many of its pairs are related to one of `pairs`."""
+    ours = fingerprints(pairs, task)
+    for other in others:
+        shared = list(map(np.isin, fingerprints(other, task), ours))
+        yield int(np.any(shared, axis=0).sum())
 
 
 def held_out(
-    pairs: Sequence[Pair], size: int | None, seed: int, chances: np.ndarray | None = None
+    pairs: Sequence[Pair],
+    size: int | None,
+    seed: int,
+    task: Task,
+    chances: np.ndarray | None = None,
 ) -> np.ndarray:
     """Choose whole groups of related pairs for validation, by any `chances`: bool[pairs]."""
     if len(pairs) < 2:
@@ -41,7 +51,7 @@ def held_out(
         raise KseqError(
             f"valid_size must be a number of pairs from 1 to {len(pairs) - 1:,}, not {size!r}."
         )
-    groups = _groups(pairs)
+    groups = _groups(pairs, task)
     leaders, counts = np.unique(groups, return_counts=True)
     if len(leaders) == 1:
         raise KseqError(
@@ -69,7 +79,7 @@ def _bare(text: str) -> str:
     return text if text.isascii() else _OTHER_MARKS.sub("", text)
 
 
-def _groups(pairs: Sequence[Pair]) -> np.ndarray:
+def _groups(pairs: Sequence[Pair], task: Task) -> np.ndarray:
     """For each pair, the first pair that a chain of shared sides links it to (union-find)."""
     groups = np.arange(len(pairs))
     parent = groups.data  # the same memory, much quicker to index one item at a time
@@ -80,7 +90,7 @@ def _groups(pairs: Sequence[Pair]) -> np.ndarray:
             index = parent[index]
         return index
 
-    for side in fingerprints(pairs):
+    for side in fingerprints(pairs, task):
         _, firsts, inverse = np.unique(side, return_index=True, return_inverse=True)
         for index, first in enumerate(firsts[inverse].data):
             if first != index:

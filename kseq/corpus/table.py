@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from statistics import median_high
 
-from kseq.core.errors import KseqError
+from kseq.core.errors import KseqError, option
 from kseq.corpus.columns import choose, matches
 from kseq.corpus.contents import Contents
 from kseq.corpus.delimited import SAMPLE_SIZE, Row, csv_rows, tsv_rows
@@ -25,7 +25,7 @@ def read_table(file: File, request: Pair | None, report: Report) -> Iterator[Pai
     sample = list(islice(rows, SAMPLE_SIZE))
     if not sample:
         return
-    start, header = _find_start(file, sample, request)
+    start, header = _find_start(file, sample, request, report)
     for number, _ in sample[:start]:
         report.skip("header or title", f"line {number}")
     body = [cells for _, cells in sample[start:]]
@@ -60,7 +60,9 @@ def read_table(file: File, request: Pair | None, report: Report) -> Iterator[Pai
             report.skip("too many columns", f"line {number}")
 
 
-def _find_start(file: File, sample: list[Row], request: Pair | None) -> tuple[int, list[str]]:
+def _find_start(
+    file: File, sample: list[Row], request: Pair | None, report: Report
+) -> tuple[int, list[str]]:
     """Give the index of the first row of data, and the header if there is one."""
     filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in sample]
     single = sum(len(cells) == 1 for _, cells in sample)
@@ -70,18 +72,30 @@ def _find_start(file: File, sample: list[Row], request: Pair | None) -> tuple[in
             "give a file with commas or semicolons a name that ends in .csv, or add the aligned "
             "file of translations as a second argument."
         )
-    for index, (_, cells) in enumerate(sample[:10]):
+    for index, (number, cells) in enumerate(sample[:10]):
         if filled[index] <= max(filled[:index], default=1):
             continue  # a header is wider than the titles above it
-        if _is_header(cells, request) or _heads_numbers(cells, [r for _, r in sample[index + 1 :]]):
+        columns = [named(cell) for cell in cells]
+        if _names_the_sides(columns, request):
             return index + 1, cells
+        if _seems_a_header(columns) or _heads_numbers(cells, [r for _, r in sample[index + 1 :]]):
+            if report.task == "translate" or _width(cells) > 2:
+                return index + 1, cells
+            # To a lemmatiser, "is" and "be" are not Icelandic and Belarusian.
+            report.doubt(
+                f"this was read as a pair. If it is a header, name it in {option('columns')}.",
+                f"line {number}",
+            )
     return next(i for i, (_, cells) in enumerate(sample) if _width(cells) > 1), []
 
 
-def _is_header(cells: list[str], request: Pair | None) -> bool:
-    columns = [named(cell) for cell in cells]
+def _names_the_sides(columns: list[Column], request: Pair | None) -> bool:
     if request and all(not name.isdigit() and matches(columns, name) for name in request):
         return True
+    return {column.side for column in columns} >= {"source", "target"}
+
+
+def _seems_a_header(columns: list[Column]) -> bool:
     names = [column.name.lower() for column in columns]
     unnamed = names == ["0", "1"]  # as pandas writes them
     indonesian = "id" in names and any(column.language not in (None, "id") for column in columns)
