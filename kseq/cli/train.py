@@ -9,6 +9,7 @@ from typer import Argument, Option
 from kseq.cli.options import CORPUS_HELP, ColumnsOption, TargetFileArgument
 from kseq.core.console import say
 from kseq.core.errors import KseqError
+from kseq.core.tasks import METRIC_LABELS
 
 if TYPE_CHECKING:
     from kseq.workflows.config_file import CorpusTable
@@ -29,6 +30,12 @@ def train(
         list[str] | None, Option(metavar="PATH", help="The second file of each --valid.")
     ] = None,
     columns: ColumnsOption = None,
+    task: Annotated[
+        str | None,
+        Option(
+            help="translate (the default), or transduce for sounds, scripts, dates or commands."
+        ),
+    ] = None,
     preset: Annotated[
         str | None, Option(help="edge (the default), sutskever, cho, bahdanau or gnmt.")
     ] = None,
@@ -46,30 +53,31 @@ def train(
 ) -> None:
     """Train a translator, and keep its best model in a run folder."""
     from kseq.workflows import config_file
-    from kseq.workflows.plan import best_bleu, plan_run
+    from kseq.workflows.plan import best_score, plan_run
     from kseq.workflows.train import train
 
     file = config_file.read_config(config) if config else config_file.ConfigFile({}, [], [])
-    flags = {"preset": preset, "epochs": epochs, "minutes": minutes, "seed": seed}
+    flags = {"task": task, "preset": preset, "epochs": epochs, "minutes": minutes, "seed": seed}
     settings: dict[str, Any] = file.settings | {
         name: value for name, value in flags.items() if value is not None
     }
     codes = _language_codes(languages)
-    plan_run(out, settings, base, resume, codes)  # a mistake is named before the corpus is read
+    # A mistake is named before the corpus is read.
+    chosen = plan_run(out, settings, base, resume, codes).training.task
     if (corpus is None) == (not file.corpora):
         raise KseqError("Name the pairs once: as CORPUS, or in [[corpus]] tables of --config.")
     named = _tables([corpus] if corpus else [], [str(target_file)] if target_file else [])
     valid_tables = _tables(valid or [], valid_target or []) or file.valid
-    pairs = config_file.read_training_sets(named or file.corpora, columns)
-    sets = config_file.read_validation_sets(valid_tables, columns) or None
+    pairs = config_file.read_training_sets(named or file.corpora, columns, chosen)
+    sets = config_file.read_validation_sets(valid_tables, columns, chosen) or None
     try:
         train(pairs, out, valid=sets, base=base, resume=resume, languages=codes, **settings)
     except KeyboardInterrupt:
-        if best_bleu(out) is not None:
+        if best_score(out) is not None:
             say(f"Stopped, with a checkpoint in {out}. Add --resume to go on.")
         raise
-    if (bleu := best_bleu(out)) is not None:
-        print(f"The best model is in {out}, with validation BLEU {bleu:.1f}.")
+    if (score := best_score(out)) is not None:
+        print(f"The best model is in {out}, with validation {METRIC_LABELS[chosen]} {score:.1f}.")
 
 
 def _language_codes(languages: str | None) -> tuple[str, str] | None:

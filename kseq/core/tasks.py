@@ -3,3 +3,7 @@
 from typing import Literal
 
 Task = Literal["translate", "transduce"]
+
+# The score that picks the best model, as `Scores` names it and as people do
+DECIDING_METRIC = {"translate": "bleu", "transduce": "exact_match"}
+METRIC_LABELS = {"translate": "BLEU", "transduce": "exact match"}

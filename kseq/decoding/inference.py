@@ -9,6 +9,7 @@ import numpy as np
 
 from kseq.core.results import Hypothesis, Translation
 from kseq.core.search_options import SearchOptions
+from kseq.core.tasks import Task
 from kseq.decoding.arrays import as_graph
 from kseq.decoding.batching import by_length, padded
 from kseq.decoding.greedy import greedy, sample
@@ -24,8 +25,8 @@ from kseq.text.vocabulary import END, MAX_SOURCE_BYTES, MAX_TOKENS, PAD
 
 
 class Inference:
-    def __init__(self, network: Network, tokenizer: Tokenizer) -> None:
-        self._search, self._tokenizer = NetworkSearch(network, tokenizer), tokenizer
+    def __init__(self, network: Network, tokenizer: Tokenizer, task: Task) -> None:
+        self._search, self._tokenizer = NetworkSearch(network, tokenizer, task), tokenizer
         self._graphs: dict[Any, Callable[..., Any]] = {}
 
     def translate(self, sentences: list[str], options: SearchOptions) -> list[Translation]:

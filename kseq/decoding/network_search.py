@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kseq.core.tasks import Task
 from kseq.decoding.arrays import on_arrays, xp
 from kseq.decoding.beam import beam
 from kseq.decoding.space import Hypotheses, SearchSpace
@@ -24,7 +25,8 @@ class Candidates(NamedTuple):
 class NetworkSearch:
     """Sources are ids [B, S]: a sentence's tokens, END, then padding."""
 
-    def __init__(self, network: Network, tokenizer: Tokenizer) -> None:
+    def __init__(self, network: Network, tokenizer: Tokenizer, task: Task = "translate") -> None:
+        self._translates = task == "translate"
         self._encode = on_arrays(network, network.encode)
         self._step = on_arrays(network, network.step)
         self._force = on_arrays(network, network.force)
@@ -61,12 +63,12 @@ class NetworkSearch:
             return logits, outputs["state"], outputs.get("attention")
 
         lengths = _lengths(source)
-        limits = _length_limit(lengths) + (0 if prefix is None else _lengths(prefix))
+        limits = self._length_limit(lengths) + (0 if prefix is None else _lengths(prefix))
         limits = xp.minimum(limits, MAX_TOKENS) * xp.cast(lengths > 1, xp.int32)
         widest = source.shape[1] if prefix is None else None
-        longest = min(_length_limit(widest or MAX_TOKENS), MAX_TOKENS)
+        longest = min(self._length_limit(widest or MAX_TOKENS), MAX_TOKENS)
         listed = candidates.tokens if candidates else None
-        rules = (self.banned, self._space_id, prefix, listed)
+        rules = (self.banned, self._space_id, prefix, listed, self._translates)
         return SearchSpace(step, state, (memory, bias), limits, longest, *rules)
 
     def beam(
@@ -83,10 +85,11 @@ class NetworkSearch:
         space = self.space(source, prefix, candidates)
         return beam(space, width, padding, length_penalty, coverage_penalty, n_best)
 
+    def _length_limit(self, source_length: Tensor | int) -> Tensor | int:
+        # Generous: a rare script takes three byte tokens a character. In other tasks the lengths
+        # may be unrelated, as those of "1e12" and "1000000000000" are.
+        return 3 * source_length + (12 if self._translates else MAX_TOKENS)
+
 
 def _lengths(ids: Tensor) -> Tensor:
     return xp.reduce_sum(xp.cast(xp.not_equal(ids, PAD), xp.int32), axis=1)
-
-
-def _length_limit(source_length: Tensor | int) -> Tensor | int:
-    return 3 * source_length + 12  # generous: a rare script takes three byte tokens a character

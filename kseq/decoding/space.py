@@ -48,6 +48,7 @@ class SearchSpace:
     space_id: int = START  # a token that is only a space: no result ends right after it
     prefix: Tensor = None  # [B, max_length], tokens to force, then padding
     listed: Tensor = None  # [B, N], the tokens that logits are for, if not all V
+    refuses_loops: bool = True
 
     def __post_init__(self) -> None:
         assert self.prefix is None or self.listed is None, "a prefix may need any token"
@@ -102,13 +103,12 @@ class SearchSpace:
         tokens = _first(history, self.max_length)
         written = tokens > START
         earlier = _shifts(history, self.max_length)  # [B, K, P, L]
-        repeats = _count(xp.equal(earlier, xp.expand_dims(xp.where(written, tokens, -1), 2)))
         ends_early = xp.equal(tokens, END) & self._nothing_to_end(earlier[:, :, 0])
-        return (
-            (xp.reduce_max(repeats, axis=2) <= _LONGEST_REPEAT)
-            & (_count(written) <= self.limits[:, None])
-            & ~xp.reduce_any(ends_early, axis=2)
-        )
+        allowed = (_count(written) <= self.limits[:, None]) & ~xp.reduce_any(ends_early, axis=2)
+        if self.refuses_loops:
+            repeats = _count(xp.equal(earlier, xp.expand_dims(xp.where(written, tokens, -1), 2)))
+            allowed &= xp.reduce_max(repeats, axis=2) <= _LONGEST_REPEAT
+        return allowed
 
     def _nothing_to_end(self, last: Tensor) -> Tensor:
         return xp.equal(last, START) | xp.equal(last, self.space_id)
@@ -140,8 +140,9 @@ class SearchSpace:
             tokens = xp.gather(listed, places, batch_dims=1)
         scores = xp.math.log(xp.maximum(chances, 1e-37))
 
-        ends_early = xp.equal(tokens, END) & self._nothing_to_end(_first(history, 1))
-        refused = xp.equal(tokens, _looping(history)) | ends_early
+        refused = xp.equal(tokens, END) & self._nothing_to_end(_first(history, 1))
+        if self.refuses_loops:
+            refused |= xp.equal(tokens, _looping(history))
         if listed is None:
             refused = (refused & free) | (chances < 0)
         return Extensions(tokens, xp.where(refused, IMPOSSIBLE, scores), state, attention)

@@ -4,6 +4,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 from kseq.core.settings import check_range, check_types
+from kseq.core.tasks import Task
+
+# What `task = "transduce"` changes. Every letter counts there, and the pairs are few.
+TRANSDUCTION_TRAINING = {
+    "copy_rate": 0.0,
+    "repeat_damping": 0.0,
+    "noise": 0.0,
+    "drop_misaligned": False,
+    "weight_decay": 0.05,
+    "average": 5,
+}
+TRANSDUCTION_DROPOUT = 0.3
 
 
 @dataclass(frozen=True)
@@ -28,6 +40,7 @@ class DataConfig:
 class TrainingConfig(DataConfig):
     """What `kseq train` does. None means a value that suits the corpus."""
 
+    task: Task = "translate"
     copy_rate: float = 0.08
     repeat_damping: float = 0.5
     noise: float = 0.3
@@ -43,7 +56,7 @@ class TrainingConfig(DataConfig):
     average: int = 3
     patience: int | None = None
     precision: Literal["auto", "float32", "mixed_float16", "mixed_bfloat16"] = "auto"
-    tokenize: Literal["13a", "intl", "char", "zh", "none"] = "13a"
+    tokenize: Literal["auto", "13a", "intl", "char", "zh", "none"] = "auto"
     tensorboard: bool = False
 
     def __post_init__(self) -> None:

@@ -56,13 +56,19 @@ class Fitting(internals.BuiltWithoutData):
             weight_decay: That of the default optimizer.
             label_smoothing: That of the default loss.
             sampled_softmax: Score a sample of the vocabulary at each training step, which is
-                faster for a large one. JAX and PyTorch score all of it.
+                faster for a large one. It needs the default loss and metrics. JAX and PyTorch
+                score all of it.
             **kwargs: Those of `keras.Model.compile`.
 
         >>> model.compile(learning_rate=0.001, sampled_softmax=True)
         """
         settings: dict[str, Any] = {"learning_rate": learning_rate, "weight_decay": weight_decay}
         TrainingConfig(**settings, label_smoothing=label_smoothing, sampled_softmax=sampled_softmax)
+        if sampled_softmax and (loss is not None or metrics):
+            raise KseqError(
+                "sampled_softmax renumbers the tokens at each step, which a loss or a metric of "
+                "your own would not know. Use one or the other."
+            )
         if optimizer is None:
             optimizer = default_optimizer(**settings)
         # Under TensorFlow, batches come in any shape, and XLA would compile again for each.

@@ -19,7 +19,7 @@ class Position:
     step: int = 0
     seconds: float = 0.0
     history: list[dict[str, float]] = field(default_factory=list)  # a row for each validation
-    best_bleu: float = -1.0  # of the model that is kept
+    best_bleu: float = -1.0  # of the model that is kept; for transduction, its exact match
     recent: list[Weights] = field(default_factory=list)  # at the last validations, to average
 
 

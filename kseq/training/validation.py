@@ -9,6 +9,7 @@ import numpy as np
 
 from kseq.core.errors import KseqError
 from kseq.core.files import PathLike
+from kseq.core.tasks import DECIDING_METRIC
 from kseq.corpus.pairs import checked_pairs
 from kseq.evaluation.scores import evaluate, sides
 from kseq.model.precision import plain_copy
@@ -24,7 +25,8 @@ class ValidationBleu(RunCallback):
 
     Args:
         pairs: Validation pairs, or a dict of named sets. With several, each gets its own
-            `val_bleu_NAME`, and `val_bleu` is their mean.
+            `val_bleu_NAME`, and `val_bleu` is their mean. A model whose task is "transduce" also
+            gets `val_exact_match`, in the same way.
         **options: Those of `kseq.evaluate`.
 
     >>> bleu = kseq.ValidationBleu({"short": valid[:5], "other": valid[5:]})
@@ -51,11 +53,14 @@ class ValidationBleu(RunCallback):
 
     def scores(self) -> dict[str, float]:
         """What the logs would gain now."""
-        each = {
-            f"val_bleu_{name}": evaluate(self.model, pairs, **self._options).bleu
-            for name, pairs in self._sets.items()
+        found = {
+            name: evaluate(self.model, pairs, **self._options) for name, pairs in self._sets.items()
         }
-        return {"val_bleu": fmean(each.values())} | (each if len(each) > 1 else {})
+        logs: dict[str, float] = {}
+        for metric in dict.fromkeys(["bleu", DECIDING_METRIC[self.model.task]]):
+            each = {f"val_{metric}_{name}": getattr(found[name], metric) for name in found}
+            logs |= {f"val_{metric}": fmean(each.values())} | (each if len(each) > 1 else {})
+        return logs
 
 
 class KeepBest(ValidationBleu):
@@ -65,10 +70,11 @@ class KeepBest(ValidationBleu):
     The model in memory keeps its last weights; open the best with `kseq.load(path)`.
 
     Args:
-        pairs: Validation pairs, or a dict of named sets, whose mean BLEU decides.
+        pairs: Validation pairs, or a dict of named sets, whose mean BLEU decides; or their exact
+            match, if the model's task is "transduce".
         path: The .keras file to write, in float32 and without an optimizer. None writes nothing.
         average: How many epochs' weights to average.
-        patience: Stop after this many epochs without a better BLEU.
+        patience: Stop after this many epochs without a better score.
         **options: Those of `kseq.evaluate`.
 
     >>> _ = model.fit(batches, epochs=2, callbacks=[kseq.KeepBest(valid, "best.keras")], verbose=0)
@@ -103,7 +109,7 @@ class KeepBest(ValidationBleu):
         position = self.progress.position
         position.history.append({name: float(value) for name, value in logs.items()})
         position.recent = [*position.recent, self.model.get_weights()][-self._average :]
-        self._keep_if_best(logs["val_bleu"])
+        self._keep_if_best(logs[self._monitor])
         self.model.stop_training |= self._out_of_patience()
 
     def on_train_end(self, logs: Any = None) -> None:
@@ -112,7 +118,7 @@ class KeepBest(ValidationBleu):
             last = self.model.get_weights()
             self.model.set_weights([np.mean(each, axis=0) for each in zip(*recent, strict=True)])
             try:
-                self._keep_if_best(self.scores()["val_bleu"])
+                self._keep_if_best(self.scores()[self._monitor])
             finally:
                 self.model.set_weights(last)
 
@@ -122,13 +128,17 @@ class KeepBest(ValidationBleu):
         if position.step and not position.history and is_finite(self.model):
             self._keep_if_best(-1.0)
 
-    def _keep_if_best(self, bleu: float) -> None:
-        if bleu >= self.progress.position.best_bleu:
-            self.progress.position.best_bleu = bleu
+    @property
+    def _monitor(self) -> str:
+        return f"val_{DECIDING_METRIC[self.model.task]}"
+
+    def _keep_if_best(self, score: float) -> None:
+        if score >= self.progress.position.best_bleu:
+            self.progress.position.best_bleu = score
             if self._path:
                 plain_copy(self.model).save(self._path)
 
     def _out_of_patience(self) -> bool:
-        scores = [row["val_bleu"] for row in self.progress.position.history]
+        scores = [row[self._monitor] for row in self.progress.position.history]
         since_best = len(scores) - 1 - scores.index(max(scores)) if scores else 0
         return self._patience is not None and since_best >= self._patience

@@ -9,6 +9,7 @@ from typing import Any
 
 from kseq.core.errors import KseqError
 from kseq.core.settings import check_types, refuse_unknown
+from kseq.core.tasks import Task
 from kseq.corpus import Corpus, read_corpus, tatoeba
 from kseq.corpus.mix import Mix
 
@@ -33,9 +34,10 @@ class CorpusTable:
         if self.weight is not None and not 0 < self.weight < math.inf:
             raise KseqError(f"{self.path} has weight={self.weight}: use a number above 0.")
 
-    def read(self, columns: str | None, clean: bool) -> Corpus:
+    def read(self, columns: str | None, task: Task, clean: bool) -> Corpus:
         """`columns` serve where the table names none."""
-        return read_corpus(self.path, self.target, columns=self.columns or columns, clean=clean)
+        columns = self.columns or columns
+        return read_corpus(self.path, self.target, columns=columns, clean=clean, task=task)
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,8 @@ def read_config(path: Path) -> ConfigFile:
     return ConfigFile(settings, corpora, valid)
 
 
-def read_training_sets(tables: list[CorpusTable], columns: str | None) -> Corpus | Mix:
-    corpora = [table.read(columns, clean=True) for table in tables]
+def read_training_sets(tables: list[CorpusTable], columns: str | None, task: Task) -> Corpus | Mix:
+    corpora = [table.read(columns, task, clean=True) for table in tables]
     named = {corpus.languages: table for corpus, table in zip(corpora, tables, strict=True)}
     for languages, table in named.items():
         if languages and languages[0] != languages[1] and languages[::-1] in named:
@@ -77,7 +79,9 @@ def read_training_sets(tables: list[CorpusTable], columns: str | None) -> Corpus
     )
 
 
-def read_validation_sets(tables: list[CorpusTable], columns: str | None) -> dict[str, Corpus]:
+def read_validation_sets(
+    tables: list[CorpusTable], columns: str | None, task: Task
+) -> dict[str, Corpus]:
     """Each under its table's name, or else as little of its path as tells it from the others."""
     paths = [Path(table.path) for table in tables]
     choices = (
@@ -89,7 +93,7 @@ def read_validation_sets(tables: list[CorpusTable], columns: str | None) -> dict
     for defaults in choices:
         names = [table.name or name for table, name in zip(tables, defaults, strict=True)]
         if len(set(names)) == len(names):
-            sets = (table.read(columns, clean=False) for table in tables)
+            sets = (table.read(columns, task, clean=False) for table in tables)
             return dict(zip(names, sets, strict=True))
     raise KseqError("Two [[valid]] tables have one name. Give each its own.")
 

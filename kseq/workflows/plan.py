@@ -15,8 +15,9 @@ from kseq.core.formats import CHECKPOINT_FILE, RUN_FILE
 from kseq.core.settings import refuse_unknown
 from kseq.corpus.mix import Mix
 from kseq.model.config import MODEL_KEYS, ModelConfig
+from kseq.runtime.keras_file import read_keras_config
 from kseq.text.pairs import Pair
-from kseq.training.config import TrainingConfig
+from kseq.training.config import TRANSDUCTION_TRAINING, TrainingConfig
 from kseq.workflows.load import locate_trainable, read_run
 
 _TRAINING_KEYS = tuple(field.name for field in fields(TrainingConfig))
@@ -71,8 +72,11 @@ def plan_run(
         if training.keys() & _LENGTHS:  # a new length replaces the old one
             training = dict.fromkeys(_LENGTHS) | training
         training, settings = stored["training"] | training, stored["settings"] | settings
-    config = TrainingConfig(**training)
     start = None if base is None or stored is not None else locate_trainable(base)
+    if start is not None:
+        training.setdefault("task", read_keras_config(start).get("task", "translate"))
+    defaults = TRANSDUCTION_TRAINING if training.get("task") == "transduce" else {}
+    config = TrainingConfig(**defaults | training)
     return RunPlan(folder, settings, config, architecture, start, codes, stored)
 
 
@@ -87,8 +91,8 @@ def fingerprint(*corpora: Sequence[Pair]) -> str:
     return digest.hexdigest()
 
 
-def best_bleu(folder: Path) -> float | None:
-    """That of the model which a run keeps. None if it has no checkpoint here, as on a worker."""
+def best_score(folder: Path) -> float | None:
+    """The kept model's BLEU or exact match. None if there is no checkpoint, as on a worker."""
     if not (folder / CHECKPOINT_FILE).exists():
         return None
     with np.load(folder / CHECKPOINT_FILE) as checkpoint:

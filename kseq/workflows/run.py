@@ -25,11 +25,12 @@ from kseq.training import datasets
 from kseq.training.batches import Batches
 from kseq.training.budget import Budget
 from kseq.training.checkpoint import Checkpoint, save_checkpoint
-from kseq.training.config import TrainingConfig
+from kseq.training.config import TRANSDUCTION_DROPOUT, TrainingConfig
 from kseq.training.machine import Devices, KeepFreedMemory, fastest_precision, out_of_memory_named
 from kseq.training.optimizer import LEARNING_RATE
 from kseq.training.progress import ENDLESS, Position, Progress, RunCallback
 from kseq.training.shortlist import SMALLEST_VOCABULARY, ShortlistFromData
+from kseq.training.symbols import symbol_tokenizer
 from kseq.training.validation import KeepBest
 from kseq.training.vocabulary_transfer import transfer_weights
 from kseq.workflows.load import load, warn_if_reversed
@@ -40,6 +41,7 @@ _FINE_TUNING_RATE = LEARNING_RATE / 5
 _LARGE_CORPUS = 200_000  # pairs: too many for a preset to learn by heart, so dropout only slows it
 _VALIDATION_STEPS = 1000  # a long epoch is also validated this often
 _FEWEST_STEPS, _FEWEST_EPOCHS = 1000, 8  # of a run whose length the user leaves open
+_TRANSDUCTION_EPOCHS, _TRANSDUCTION_TOKENS = 60, 7_000_000  # the same; the first reached ends it
 
 
 def run(
@@ -94,7 +96,7 @@ def _fit(
     verbose: bool,
 ) -> None:
     config, folder = plan.training, plan.folder
-    length = _Length(config, batches.steps)
+    length = _Length(config, batches)
     keep_best = KeepBest(
         valid,
         folder / MODEL_FILE if chief else None,
@@ -133,11 +135,14 @@ class _Length(RunCallback):
 
     stage = 2
 
-    def __init__(self, config: TrainingConfig, epoch_steps: int) -> None:
+    def __init__(self, config: TrainingConfig, batches: Batches) -> None:
         super().__init__()
-        usual = max(_FEWEST_EPOCHS, math.ceil(_FEWEST_STEPS / epoch_steps))
+        usual = max(_FEWEST_EPOCHS, math.ceil(_FEWEST_STEPS / batches.steps))
+        if config.task == "transduce":
+            affordable = round(_TRANSDUCTION_TOKENS / (batches.steps * batches.batch_tokens))
+            usual = max(usual, min(_TRANSDUCTION_EPOCHS, affordable))
         self._epochs = config.epochs or (math.inf if config.minutes or config.tokens else usual)
-        self._epoch_steps = epoch_steps
+        self._epoch_steps = batches.steps
 
     def attach(self, progress: Progress) -> None:
         super().attach(progress)
@@ -174,7 +179,9 @@ def _compiled_model(
 
 
 def _new_model_config(plan: RunPlan, train: Sequence[Pair], base: Seq2Seq | None) -> dict[str, Any]:
-    dropout = 0.0 if len(train) >= _LARGE_CORPUS else ModelConfig.dropout
+    task, size = plan.training.task, plan.training.vocabulary_size
+    dropout = TRANSDUCTION_DROPOUT if task == "transduce" else ModelConfig.dropout
+    dropout = 0.0 if len(train) >= _LARGE_CORPUS else dropout
     options: dict[str, Any] = {"dropout": dropout} | plan.architecture
     named = getattr(train, "languages", None)
     if base is None:
@@ -188,10 +195,11 @@ def _new_model_config(plan: RunPlan, train: Sequence[Pair], base: Seq2Seq | None
         stored = base.get_config()
         stored["model"] |= options
         warn_if_reversed(plan.languages or base.languages, named)
-    if base is None or plan.training.vocabulary_size:
-        tokenizer = Tokenizer.train(train, plan.training.vocabulary_size)
+    if base is None or size:
+        by_symbol = task == "transduce" and not size
+        tokenizer = symbol_tokenizer(train) if by_symbol else Tokenizer.train(train, size)
         stored |= {"tokenizer": base64.b64encode(tokenizer.proto).decode(), "shortlist": None}
-    return stored | {"languages": plan.languages or named or stored["languages"]}
+    return stored | {"task": task, "languages": plan.languages or named or stored["languages"]}
 
 
 def _start_folder(plan: RunPlan, config: TrainingConfig, model: Seq2Seq, data: str) -> None:

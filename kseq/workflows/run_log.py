@@ -9,6 +9,7 @@ from kseq.core.console import progress_bar, say
 from kseq.core.files import atomic_path
 from kseq.core.formats import HISTORY_FILE
 from kseq.core.requirements import require_tensorflow
+from kseq.core.tasks import DECIDING_METRIC, METRIC_LABELS
 from kseq.training.progress import RunCallback
 from kseq.training.validation import ValidationBleu
 
@@ -61,7 +62,7 @@ class ConsoleReport(RunCallback):
         resumed = f" Resuming at step {step:,}." if step else ""
         say(f"The model has {self.model.count_params():,} parameters.{resumed}")
         if self._baseline is not None:
-            say(f"before fine-tuning: validation {_bleu_text(self._baseline.scores())}")
+            say(f"before fine-tuning: validation {self._score_text(self._baseline.scores())}")
         if self.progress.share >= 1:
             say(
                 "The run is at its end. To go on, give a larger total of epochs, minutes or tokens."
@@ -76,17 +77,17 @@ class ConsoleReport(RunCallback):
             say(
                 "epoch {epoch:g}, step {step}: loss {loss:.3f}; validation loss {val_loss:.3f}, "
                 "perplexity {val_perplexity:.2f}, ".format_map(logs)
-                + _bleu_text(logs)
+                + self._score_text(logs)
             )
 
     def close(self) -> None:
         self._bar.close()
 
-
-def _bleu_text(scores: dict[str, float]) -> str:
-    each = [
-        f"{name.removeprefix('val_bleu_')} {value:.1f}"
-        for name, value in scores.items()
-        if name.startswith("val_bleu_")
-    ]
-    return f"BLEU {scores['val_bleu']:.1f}" + (f" ({', '.join(each)})" if each else "")
+    def _score_text(self, scores: dict[str, float]) -> str:
+        key, label = f"val_{DECIDING_METRIC[self.model.task]}", METRIC_LABELS[self.model.task]
+        each = [
+            f"{name.removeprefix(f'{key}_')} {value:.1f}"
+            for name, value in scores.items()
+            if name.startswith(f"{key}_")
+        ]
+        return f"{label} {scores[key]:.1f}" + (f" ({', '.join(each)})" if each else "")

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 from kseq.core.console import say
 from kseq.core.errors import KseqError, option
 from kseq.core.files import PathLike
+from kseq.core.tasks import Task
 from kseq.corpus import Corpus, read_corpus
 from kseq.corpus.mix import Mix, as_training_pairs
 from kseq.corpus.pairs import checked_pairs
 from kseq.corpus.split import overlaps
 from kseq.text.pairs import Pair
+from kseq.training.task_hint import sign_of_transduction
 from kseq.workflows.plan import plan_run
 
 if TYPE_CHECKING:
@@ -44,22 +46,31 @@ def train(
         languages: The codes of the source and target languages, to record in the model.
         callbacks: Keras callbacks of your own. To them, an epoch runs up to the next validation.
         verbose: Report progress on stderr.
-        **settings: `preset`, architecture options and training settings, as in a TOML file;
+        **settings: `task`, `preset`, architecture options and training settings, as in a TOML file;
             docs/training.md lists them.
 
     >>> best = kseq.train(train, "run", valid=valid, width=16, layers=1, epochs=1, verbose=False)
     >>> isinstance(best.translate("Sono libero."), str)
     True
     """
+    if isinstance(pairs, Corpus) and pairs.task != "translate":
+        settings.setdefault("task", pairs.task)
     plan = plan_run(out, settings, base, resume, languages)
+    task = plan.training.task
     tell = say if verbose else lambda message: None
     if resume and plan.stored is None:
         tell(f"There is no run to resume in {out}, so this starts one.")
-    training, sets = _with_validation(as_training_pairs(pairs), valid)
+    training, sets = _with_validation(as_training_pairs(pairs), valid, task)
     held_out = sum(map(len, sets.values()))
     tell(f"Training on {len(training):,} pairs, and validating on {held_out:,}.")
+    is_new_translator = task == "translate" and "task" not in settings and not (base or plan.stored)
+    if is_new_translator and (sign := sign_of_transduction(training)):
+        tell(
+            f"Warning: these pairs do not look like translations: {sign}. For sounds, scripts, "
+            f"dates or commands, stop and use {option('task', 'transduce')}."
+        )
     if valid is not None and verbose:
-        for name, shared in zip(sets, overlaps(training, sets.values()), strict=True):
+        for name, shared in zip(sets, overlaps(training, sets.values(), task), strict=True):
             if shared:
                 where = f" in {name}" if len(sets) > 1 else ""
                 say(
@@ -74,11 +85,11 @@ def train(
 
 
 def _with_validation(
-    pairs: Sequence[Pair], valid: Any
+    pairs: Sequence[Pair], valid: Any, task: Task
 ) -> tuple[Sequence[Pair], dict[str, Sequence[Pair]]]:
     if valid is None:
         whole = pairs if isinstance(pairs, Corpus | Mix) else read_corpus(pairs, clean=False)
-        pairs, valid = whole.split()
+        pairs, valid = whole.split(task=task)
     named = valid if isinstance(valid, Mapping) else {"valid": valid}
     sets = {name: checked_pairs(each) for name, each in named.items()}
     if not (pairs and sets and all(sets.values())):

@@ -32,7 +32,9 @@ def test_fit_resumes_exactly_from_a_checkpoint(tiny, pairs, tmp_path):
 
     steps = iter(range(99))
     stop = keras.callbacks.LambdaCallback(
-        on_train_batch_begin=lambda batch, logs: next(steps) == 12 and signal.raise_signal(signal.SIGINT)
+        on_train_batch_begin=lambda batch, logs: (
+            next(steps) == 12 and signal.raise_signal(signal.SIGINT)
+        )
     )
     with pytest.raises(KeyboardInterrupt):
         fit("resumed.npz", stop)

@@ -26,3 +26,9 @@ def with_end(ids: tf.Tensor) -> tf.Tensor:
     ids = tf.pad(ids, [[0, 0], [0, 1]])
     absent = 1 - tf.minimum(ids, 1)
     return ids + END * (absent - shifted(absent, 1))
+
+
+def compact(values: tf.Tensor, kept: tf.Tensor, size: int) -> tuple[tf.Tensor, tf.Tensor]:
+    """Move each row's kept values to its front: [B, size], and how many there were."""
+    counts = tf.cumsum(kept, axis=1)
+    return scatter_rows(values * kept, counts - kept, size), counts[:, -1]

@@ -3,7 +3,8 @@
 import numpy as np
 import tensorflow as tf
 
-from kseq.export.text_ops.rows import scatter_rows, shifted
+from kseq.export.text_ops.hangul import split_hangul, splits_hangul
+from kseq.export.text_ops.rows import compact, shifted
 from kseq.export.text_ops.trie import build_trie
 from kseq.text.tokenizer import SPACE_MARK, Tokenizer, piece_scores, spellings
 
@@ -22,9 +23,12 @@ class TokenizerGraph:
         fallback = min(score for score in scores if score is not None) - 10
         self._scores = np.array([fallback if s is None else s for s in scores], np.float32)
         self._scores[0] = _NO_PIECE
+        self._splits_hangul = splits_hangul(tokenizer)
 
     def __call__(self, text: tf.Tensor, count: int) -> tuple[tf.Tensor, tf.Tensor]:
         """Bytes [B, N] to the first `count` ids, zero-padded, and whether that is all of them."""
+        if self._splits_hangul:
+            text = split_hangul(text)
         space = tf.minimum(text[:, :1], 1) * _SPACE
         rows = tf.concat([tf.zeros_like(space), space, _without_space_marks(text[:, :-1])], axis=1)
         flat = tf.reshape(rows, [-1])  # [P]; the zero that leads each row keeps rows apart
@@ -37,7 +41,7 @@ class TokenizerGraph:
         present = tf.minimum(flat, 1)
         kept = _trace_back((self._longest - choice) * present, inside_word) * present
 
-        ids, total = _compact(tf.reshape(piece, rows.shape), tf.reshape(kept, rows.shape), count)
+        ids, total = compact(tf.reshape(piece, rows.shape), tf.reshape(kept, rows.shape), count)
         return ids, (total <= count) & tf.equal(text[:, -1], 0)
 
     def _pieces_ending_at(self, flat: tf.Tensor) -> tf.Tensor:
@@ -98,10 +102,4 @@ def _without_space_marks(text: tf.Tensor) -> tf.Tensor:
     window = (text * 256 + shifted(text, -1)) * 256 + shifted(text, -2)
     mark = tf.cast(tf.equal(window, int.from_bytes(SPACE_MARK.encode())), tf.int32)
     kept = 1 - shifted(mark, 1) - shifted(mark, 2)
-    return _compact(text + mark * (_SPACE - text), kept, text.shape[1])[0]
-
-
-def _compact(values: tf.Tensor, kept: tf.Tensor, size: int) -> tuple[tf.Tensor, tf.Tensor]:
-    """Move each row's kept values to its front: [B, size], and how many there were."""
-    counts = tf.cumsum(kept, axis=1)
-    return scatter_rows(values * kept, counts - kept, size), counts[:, -1]
+    return compact(text + mark * (_SPACE - text), kept, text.shape[1])[0]
