@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from kseq.cli.evaluate import TokenizeOption
 from kseq.cli.options import (
     BeamOption,
     ColumnsOption,
@@ -54,6 +55,7 @@ def length(
     model: Annotated[list[Path] | None, typer.Option(help="Repeat it to compare models.")] = None,
     columns: ColumnsOption = None,
     beam: BeamOption = 1,
+    tokenize: TokenizeOption = "auto",
     overwrite: OverwriteOption = False,
 ) -> None:
     """BLEU by the length of the source."""
@@ -65,7 +67,7 @@ def length(
     _check(out, overwrite)
     pairs = read_corpus(corpus, target_file, columns=columns, clean=False)
     models = {str(path or DEFAULT_MODEL): load_or_bundled(path) for path in model or (None,)}
-    _save(plot_bleu_by_length(models, pairs, beam=beam), out)
+    _save(plot_bleu_by_length(models, pairs, tokenize=tokenize, beam=beam), out)
 
 
 def _check(out: Path, overwrite: bool) -> None:

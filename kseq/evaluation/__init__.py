@@ -1,1 +1,1 @@
-"""BLEU and chrF, and plots. No TensorFlow."""
+"""Scores, their significance, and plots. No TensorFlow."""

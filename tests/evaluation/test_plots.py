@@ -35,3 +35,17 @@ def test_attention_is_plotted_with_tokens_as_plain_text(trained):
 def test_a_model_without_attention_is_explained(tiny):
     with pytest.raises(kseq.KseqError, match="model with attention"):
         kseq.plot_attention(tiny("cho"), "Ciao")
+
+
+def test_chinese_is_measured_in_characters_and_scored_above_zero():
+    pairs = [("我们明天见面",) * 2, ("今天天气很好我们去公园",) * 2]
+    (axes,) = kseq.plot_bleu_by_length(Echo(), pairs).axes
+    assert axes.get_xlabel() == "source length in characters"
+    assert list(axes.lines[0].get_xdata()) == ["6", "11"]
+    assert list(axes.lines[0].get_ydata()) == [100, 100]
+
+
+def test_exact_match_is_plotted_where_a_run_recorded_it(tmp_path):
+    (tmp_path / "history.csv").write_text("epoch,val_exact_match\n1,40\n2,75\n")
+    (axes,) = kseq.plot_history(tmp_path).axes
+    assert (axes.get_title(), list(axes.lines[0].get_ydata())) == ("exact match", [40, 75])
