@@ -1,37 +1,59 @@
 """The JSON that an export carries about itself."""
 
 import json
-import mmap
-import struct
 from pathlib import Path
 from typing import Any
 
 from kseq.core.errors import KseqError, option
 from kseq.core.formats import check_version
 from kseq.core.search_options import SearchOptions
+from kseq.runtime.tflite_file import TfliteFile
 
-METADATA_NAME = "kseq"
 SAVED_MODEL_METADATA = "assets.extra/kseq.json"
 
 
-def read_tflite_metadata(path: Path) -> dict[str, Any]:
-    from ai_edge_litert.schema_py_generated import Model
-
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        try:
-            model = Model.GetRootAs(content)
-            entries = map(model.Metadata, range(model.MetadataLength()))
-            ours = [entry.Buffer() for entry in entries if entry.Name() == METADATA_NAME.encode()]
-            metadata = ours and json.loads(model.Buffers(ours[0]).DataAsNumpy().tobytes())
-        except (struct.error, ValueError, TypeError):
-            raise damaged(path) from None
-    if not metadata:
+def read_tflite_metadata(path: Path, content: bytes) -> dict[str, Any]:
+    """Raise unless `content` is a whole .tflite of a version that this release reads."""
+    try:
+        file = TfliteFile(content)
+        span = file.metadata_span()
+    except ValueError as error:
+        raise damaged(path) from error
+    if span is None:
         raise KseqError(f"{path} is a .tflite model, but not one that kseq exported.")
-    check_version(metadata, "tflite", path)
-    for name, ports in metadata["signatures"].items():
-        if "score" in ports["outputs"]:
-            ports.setdefault("source_tokens", _source_tokens_in_0_1(name))
+    metadata = parse_metadata(content[span], "tflite", path)
+    if not file.is_intact():
+        raise damaged(path)
+    try:
+        for name, ports in metadata["signatures"].items():
+            if "score" in ports["outputs"]:
+                ports.setdefault("source_tokens", _source_tokens_in_0_1(name))
+    except (KeyError, TypeError, AttributeError) as error:
+        raise damaged(path) from error
     return metadata
+
+
+def parse_metadata(text: bytes, kind: str, path: Path) -> dict[str, Any]:
+    """An export's JSON, with the fields that every release has written."""
+    metadata = parse_stored(text, path)
+    check_version(metadata, kind, path)
+    fields = {"beam": int, "length_penalty": int | float, "state": list, "model": dict}
+    if not all(isinstance(metadata.get(name), kinds) for name, kinds in fields.items()):
+        raise damaged(path)
+    if "attention" not in metadata["model"]:
+        raise damaged(path)
+    return metadata
+
+
+def parse_stored(text: bytes, path: Path) -> dict[str, Any]:
+    """The JSON object that `path` holds."""
+    try:
+        stored = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise damaged(path) from error
+    if not isinstance(stored, dict):
+        raise damaged(path)
+    return stored
 
 
 def _source_tokens_in_0_1(signature: str) -> int:

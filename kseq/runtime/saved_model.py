@@ -1,10 +1,9 @@
 """Translating with an exported SavedModel."""
 
-import json
 import math
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import tensorflow as tf
@@ -13,10 +12,15 @@ from google.protobuf.message import DecodeError
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
 from kseq.core.errors import KseqError
-from kseq.core.formats import check_version
 from kseq.core.results import Translation
 from kseq.core.search_options import SearchOptions
-from kseq.runtime.metadata import SAVED_MODEL_METADATA, check_exported_options, damaged
+from kseq.runtime.forks import claim_framework
+from kseq.runtime.metadata import (
+    SAVED_MODEL_METADATA,
+    check_exported_options,
+    damaged,
+    parse_metadata,
+)
 from kseq.runtime.serving_ops import SERVING_OPS
 from kseq.text.translator import Translator, as_pairs, as_texts, refuse_cut
 
@@ -27,16 +31,17 @@ class SavedModelTranslator(Translator):
     def __init__(self, path: Path) -> None:
         if not (path / SAVED_MODEL_METADATA).exists():
             raise KseqError(f"{path} is a SavedModel, but not one that kseq exported.")
+        claim_framework()
         try:
-            self.metadata = json.loads((path / SAVED_MODEL_METADATA).read_bytes())
-            check_version(self.metadata, "savedmodel", path)
+            text = (path / SAVED_MODEL_METADATA).read_bytes()
+            self.metadata = parse_metadata(text, "savedmodel", path)
             if foreign := graph_ops(path) - SERVING_OPS:
                 names = ", ".join(sorted(foreign))
                 raise KseqError(
                     f"{path} holds ops that kseq never exports, so it stays shut: {names}."
                 )
             self._loaded = tf.saved_model.load(str(path))
-        except (json.JSONDecodeError, DecodeError, IndexError, OSError, tf.errors.OpError) as error:
+        except (DecodeError, IndexError, OSError, tf.errors.OpError) as error:
             raise damaged(path) from error
         self._recase = self.metadata.get("recase", False)
         self.signatures = self._loaded.signatures
@@ -75,6 +80,7 @@ class SavedModelTranslator(Translator):
 
     def _run(self, signature: str, names: tuple[str, ...], **inputs: list[str]) -> dict[str, Any]:
         """The outputs of these names, computed in batches of rows of similar length."""
+        claim_framework()
         order = np.argsort([len(text) for text in next(iter(inputs.values()))], kind="stable")
         batches = []
         for rows in np.array_split(order, max(math.ceil(len(order) / _BATCH), 1)):
@@ -89,6 +95,12 @@ class SavedModelTranslator(Translator):
 
     def describe(self) -> dict[str, Any]:
         return self.metadata
+
+    def __reduce__(self) -> NoReturn:
+        raise KseqError(
+            "A SavedModel cannot be pickled. Use a .tflite, or load it by its path in workers "
+            "started with multiprocessing.get_context('spawn')."
+        )
 
 
 def graph_ops(path: Path) -> set[str]:

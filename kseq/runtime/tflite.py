@@ -1,16 +1,17 @@
 """Translating with a .tflite through LiteRT."""
 
 import math
-import threading
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ai_edge_litert.interpreter import Interpreter
 
 from kseq.core.errors import KseqError
 from kseq.core.results import Translation
 from kseq.core.search_options import SearchOptions
+from kseq.runtime.interpreters import Interpreters
 from kseq.runtime.metadata import check_exported_options, damaged, read_tflite_metadata
 from kseq.text.normalize import normalize
 from kseq.text.translator import Translator, as_sentence
@@ -22,26 +23,24 @@ _WORDS_A_CALL = 64  # enough to fill `tokenize`; those that overflow it go again
 class TfliteTranslator(Translator):
     """Each sentence goes to the fastest signature that it fits, and all give the same answer."""
 
-    def __init__(self, path: Path) -> None:
-        self.metadata = read_tflite_metadata(path)
+    def __init__(self, path: Path, threads: int = 1) -> None:
+        content = path.read_bytes()
+        self.metadata = read_tflite_metadata(path, content)
         self._recase = self.metadata.get("recase", False)
         self._signatures = self.metadata["signatures"]
+        self._interpreters = Interpreters(path, content, threads)
+        if self._interpreters.signatures != self._signatures.keys():
+            raise damaged(path)
         try:
-            self._interpreter = Interpreter(str(path), num_threads=1)
-        except ValueError as error:
+            self._single = {kind: self._by_size(kind, rank=1) for kind in ("translate", "beam")}
+            self._batched = self._by_size("translate", rank=2)
+        except (KeyError, TypeError) as error:
             raise damaged(path) from error
-        self._runners = {
-            name: self._interpreter.get_signature_runner(name) for name in self._signatures
-        }
-        self._single = {kind: self._by_size(kind, rank=1) for kind in ("translate", "beam")}
-        self._batched = self._by_size("translate", rank=2)
         self._fewest_rows = min((rows for _, (rows, _) in self._batched), default=math.inf)
-        self._lock = threading.Lock()  # an interpreter runs one call at a time
 
     def run(self, signature: str, **inputs: np.ndarray) -> dict[str, np.ndarray]:
         """Call one of the file's signatures."""
-        with self._lock:
-            return self._runners[signature](**inputs)
+        return self._interpreters.run(signature, **inputs)
 
     def hypotheses(self, sentence: str, *, n_best: int = 1, **options: Any) -> list[Translation]:
         """The bare model's best results for one sentence, best first."""
@@ -57,13 +56,15 @@ class TfliteTranslator(Translator):
         self, sentences: list[str], options: SearchOptions
     ) -> list[Translation]:
         if options.beam > 1 or len(sentences) < self._fewest_rows:
-            return [self._search(sentence, options)[0] for sentence in sentences]
+            return self._interpreters.map(lambda each: self._search(each, options)[0], sentences)
         tokens = self._count_tokens(sentences)
         done = self._in_batches(sentences, tokens)
-        return [
-            done.get(index) or self._search(sentence, options, tokens=tokens[index])[0]
-            for index, sentence in enumerate(sentences)
-        ]
+        rest = [index for index in range(len(sentences)) if index not in done]
+        singly = self._interpreters.map(
+            lambda index: self._search(sentences[index], options, tokens=tokens[index])[0], rest
+        )
+        done |= zip(rest, singly, strict=True)
+        return [done[index] for index in range(len(sentences))]
 
     def _in_batches(self, sentences: list[str], tokens: list[int]) -> dict[int, Translation]:
         """The results, by index, of the sentences that the batched signatures can finish."""
@@ -74,13 +75,20 @@ class TfliteTranslator(Translator):
         for name, (rows, size) in self._batched:
             most = self._signatures[name]["source_tokens"]
             fitting = [i for i in waiting if tokens[i] <= most and lengths[i] < size]
-            for start in range(0, len(fitting) - rows + 1, rows):
-                batch = fitting[start : start + rows]
-                text = np.stack([text_buffer(sentences[index], size) for index in batch])
-                results = zip(batch, read_results(self.run(name, text=text)), strict=True)
-                done |= {index: result for index, result in results if result.finished}
+            fitting = fitting[: len(fitting) // rows * rows]
+            batches = [
+                [sentences[index] for index in fitting[start : start + rows]]
+                for start in range(0, len(fitting), rows)
+            ]
+            found = self._interpreters.map(partial(self._run_batch, name, size), batches)
+            results = zip(fitting, chain.from_iterable(found), strict=True)
+            done |= {index: result for index, result in results if result.finished}
             waiting = [index for index in waiting if index not in done]
         return done
+
+    def _run_batch(self, signature: str, size: int, sentences: list[str]) -> list[Translation]:
+        text = np.stack([text_buffer(sentence, size) for sentence in sentences])
+        return read_results(self.run(signature, text=text))
 
     def _count_tokens(self, sentences: list[str]) -> list[int]:
         """With the end token; or 0, for a sentence that is too long for any batch."""

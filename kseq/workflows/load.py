@@ -1,10 +1,9 @@
 """Opening a model of any kind. TensorFlow is imported only for the kinds that need it."""
 
-import json
 import logging
 import os
-import zipfile
 from collections.abc import Sequence
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -13,7 +12,8 @@ from kseq.core.files import PathLike
 from kseq.core.formats import MODEL_FILE, RUN_FILE, check_version
 from kseq.core.requirements import require_tensorflow_text
 from kseq.runtime.bundled import BUNDLED_MODELS, DEFAULT_MODEL, bundled_path
-from kseq.runtime.metadata import damaged, versions
+from kseq.runtime.keras_file import read_keras_config
+from kseq.runtime.metadata import damaged, parse_stored, versions
 from kseq.text.translator import Translator
 
 if TYPE_CHECKING:
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 
 
 @overload
-def load(model: PathLike, *, trainable: Literal[True]) -> "Seq2Seq": ...
+def load(model: PathLike, *, trainable: Literal[True], threads: int = 1) -> "Seq2Seq": ...
 @overload
-def load(model: PathLike, *, trainable: bool = False) -> Translator: ...
-def load(model: PathLike, *, trainable: bool = False) -> Translator:
+def load(model: PathLike, *, trainable: bool = False, threads: int = 1) -> Translator: ...
+def load(model: PathLike, *, trainable: bool = False, threads: int = 1) -> Translator:
     """Open a model of any kind. No code from the file is run.
 
     Args:
@@ -32,32 +32,49 @@ def load(model: PathLike, *, trainable: bool = False) -> Translator:
             bundled model: "it-en" or "en-it".
         trainable: Insist on a `Seq2Seq`. For a bundled model, that is its weights in place of
             its .tflite.
+        threads: How many cores a .tflite may spread a list's sentences over. The results are the
+            same, and each core needs its own copy of the weights.
 
     >>> kseq.load("it-en").translate("Sei libero domani?")
     'Are you free tomorrow?'
     """
-    path = locate_trainable(model) if trainable else _locate(_bundled_or_own(model, False))
-    if path.is_dir():
+    if isinstance(threads, bool) or not isinstance(threads, Integral) or threads < 1:
+        raise KseqError(f"{option('threads', threads)} is not valid: use a whole number from 1.")
+    path = locate_trainable(model) if trainable else locate(model)
+    kind = _kind(path)
+    if threads > 1 and kind != "tflite":
+        message = "Warning: %s is for a .tflite. This model's framework chooses its own threads."
+        logging.getLogger("kseq").warning(message, option("threads", threads))
+    if kind == "savedmodel":
         require_tensorflow_text("A SavedModel")
         from kseq.runtime.saved_model import SavedModelTranslator
 
         return SavedModelTranslator(path)
-    if _kind(path) == "keras":
+    if kind == "keras":
         return _load_keras(path)
     from kseq.runtime.tflite import TfliteTranslator
 
-    return TfliteTranslator(path)
+    return TfliteTranslator(path, int(threads))
 
 
-def load_or_bundled(model: PathLike | None, trainable: bool = False) -> Translator:
+def load_or_bundled(
+    model: PathLike | None, trainable: bool = False, threads: int = 1
+) -> Translator:
     """A command's `--model`. Its default does not depend on what the current folder holds."""
-    return load(model or bundled_path(DEFAULT_MODEL, trainable), trainable=trainable)
+    return load(
+        model or bundled_path(DEFAULT_MODEL, trainable), trainable=trainable, threads=threads
+    )
+
+
+def locate(model: PathLike) -> Path:
+    """The file, or the SavedModel's own folder, that `load` would open."""
+    return _locate(_bundled_or_own(model, False))
 
 
 def locate_trainable(model: PathLike) -> Path:
     """The .keras file behind a name."""
     path = _locate(_bundled_or_own(model, True))
-    if path.is_dir() or _kind(path) != "keras":
+    if _kind(path) != "keras":
         raise KseqError(f"{model} is an export. This needs its .keras file or run folder.")
     return path
 
@@ -73,10 +90,7 @@ def warn_if_reversed(model: Sequence[str] | None, corpus: Sequence[str] | None) 
 
 def read_run(folder: Path) -> dict[str, Any]:
     """The settings that a run folder was made with."""
-    try:
-        run = json.loads((folder / RUN_FILE).read_bytes())
-    except ValueError as error:
-        raise damaged(folder / RUN_FILE) from error
+    run = parse_stored((folder / RUN_FILE).read_bytes(), folder / RUN_FILE)
     check_version(run, "run", folder)
     return run
 
@@ -117,6 +131,8 @@ def _bundled_or_own(model: PathLike, trainable: bool) -> PathLike:
 
 
 def _kind(path: Path) -> str:
+    if path.is_dir():
+        return "savedmodel"
     with path.open("rb") as file:
         start = file.read(8)
     if start[4:] == b"TFL3":
@@ -129,23 +145,18 @@ def _kind(path: Path) -> str:
 
 
 def _load_keras(path: Path) -> "Seq2Seq":
-    try:
-        with zipfile.ZipFile(path) as archive:
-            has_config = "config.json" in archive.namelist()
-            stored = json.loads(archive.read("config.json")) if has_config else {}
-            if archive.testzip():
-                raise damaged(path)
-    except (zipfile.BadZipFile, json.JSONDecodeError) as error:
-        raise damaged(path) from error
-    if stored.get("registered_name") != "kseq>Seq2Seq":
-        raise KseqError(f"{path} is not a kseq model: it holds no kseq.Seq2Seq.")
-    check_version(stored["config"], "keras", path)
+    config = read_keras_config(path)
     if path.suffix != ".keras":
         raise KseqError(f"Keras opens a model only by its usual suffix: rename {path} to .keras.")
 
     from kseq.seq2seq import Seq2Seq
 
-    # Only numbers and plain settings are read: no class that the file names is looked up.
-    model = Seq2Seq.from_config(stored["config"])
-    model.load_weights(path)
+    try:
+        # Only numbers and plain settings are read: no class that the file names is looked up.
+        model = Seq2Seq.from_config(config)
+        model.load_weights(path)
+    except KseqError:
+        raise
+    except (KeyError, TypeError, ValueError, OSError, RuntimeError) as error:
+        raise damaged(path) from error
     return model

@@ -13,7 +13,7 @@ from kseq.export.tflite.flatbuffer_edits import (
     fill_at_run_time,
     tensors_read,
 )
-from kseq.runtime.metadata import METADATA_NAME
+from kseq.runtime.tflite_file import BLANK_CHECKSUM, METADATA_NAME, TfliteFile
 
 _TYPES = {schema.TensorType.INT32: "int32", schema.TensorType.FLOAT32: "float32"}
 
@@ -62,11 +62,12 @@ def pack(model: Any, metadata: dict[str, Any]) -> bytes:
     _store_tables_once(model)
     entry = schema.MetadataT()
     entry.name = METADATA_NAME
-    entry.buffer = add_buffer(model, np.frombuffer(json.dumps(metadata).encode(), np.uint8))
+    text = json.dumps({"crc32": BLANK_CHECKSUM} | metadata)
+    entry.buffer = add_buffer(model, np.frombuffer(text.encode(), np.uint8))
     model.metadata.append(entry)
     builder = _Builder()
     builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
-    return bytes(builder.Output())
+    return TfliteFile(bytes(builder.Output())).with_checksum()
 
 
 def _store_constants_once(model: Any) -> None:

@@ -1,0 +1,77 @@
+"""LiteRT interpreters for one .tflite, shared between threads and safe to fork or pickle."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+
+from kseq.runtime.metadata import damaged
+
+_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Runners = dict[str, Callable[..., dict[str, np.ndarray]]]  # of one interpreter, by signature
+
+
+class Interpreters:
+    """Up to `threads` interpreters, each made when it is first needed.
+
+    They share the file's bytes, so whatever happens to the file later does not reach them.
+    """
+
+    def __init__(self, path: Path, content: bytes, threads: int) -> None:
+        self._path, self._content = path, content
+        self._threads = min(threads, os.cpu_count() or 1)  # more would only cost memory
+        self._idle = [self._open()]
+        self.signatures = frozenset(self._idle[0])
+        self._turns: dict[int, threading.Semaphore] = {}  # by process
+
+    def run(self, signature: str, **inputs: np.ndarray) -> dict[str, np.ndarray]:
+        """Call a signature on an idle interpreter. Each runs one call at a time."""
+        with self._turn():
+            try:
+                runners = self._idle.pop()
+            except IndexError:
+                runners = self._open()
+            try:
+                return runners[signature](**inputs)
+            except RuntimeError as error:
+                raise damaged(self._path) from error
+            finally:
+                self._idle.append(runners)
+
+    def map(self, function: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+        """`function` of each item, in order, on as many threads as there are interpreters."""
+        if self._threads == 1 or len(items) < 2:
+            return [function(item) for item in items]
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(self._threads) as pool:  # no thread outlives the call
+            return list(pool.map(function, items))
+
+    def _turn(self) -> threading.Semaphore:
+        """A forked child counts afresh, as the threads that held its parent's turns are gone."""
+        process = os.getpid()
+        return self._turns.get(process) or self._turns.setdefault(
+            process, threading.Semaphore(self._threads)
+        )
+
+    def _open(self) -> _Runners:
+        try:
+            interpreter = Interpreter(model_content=self._content, num_threads=1)
+            names = interpreter.get_signature_list()
+            return {name: interpreter.get_signature_runner(name) for name in names}
+        except (ValueError, RuntimeError) as error:
+            raise damaged(self._path) from error
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self._path, self._content, self._threads)
+
+
+@lru_cache(maxsize=2)
+def _unpickle(path: Path, content: bytes, threads: int) -> Interpreters:
+    """A pool's worker is sent the model with every task, and prepares it only once."""
+    return Interpreters(path, content, threads)
