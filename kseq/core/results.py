@@ -9,12 +9,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Translation:
-    """A translated text, its log-probability, and whether it is whole.
+    """A translated text, its log-probability, whether it is whole, and how far to trust it.
 
     Args:
         text: The translation.
         score: Its log-probability, summed over its sentences.
         finished: False where a length limit cut the input or the output.
+        confidence: The chance that it is good, from 0 to 1; for several sentences, the lowest.
 
     >>> kseq.load("it-en").translate_scored("Sei libero domani?").score < 0
     True
@@ -23,6 +24,7 @@ class Translation:
     text: str
     score: float
     finished: bool
+    confidence: float = field(default=1.0, kw_only=True, compare=False)
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Hypothesis(Translation):
         text: As in `Translation`.
         score: As in `Translation`.
         finished: As in `Translation`.
+        confidence: As in `Translation`.
         tokens: The pieces of the translation.
         probabilities: That of each of `tokens`.
         source_tokens: The pieces of the source.

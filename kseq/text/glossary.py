@@ -4,15 +4,11 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-import regex
-
 from kseq.core.errors import KseqError, option
+from kseq.text.case import capitalize
 from kseq.text.normalize import normalize
-from kseq.text.sentences import UNSPACED
+from kseq.text.rules import RULES, pattern, respell
 
-# Terms are matched token by token, which makes them whole words. Where a script has no spaces,
-# each character is a token.
-_TOKEN = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]+|\s+|.\p{{M}}*", regex.DOTALL)
 _LONGEST_TERM = 200  # characters
 
 
@@ -86,7 +82,7 @@ class Glossary:
         >>> list(kseq.Glossary.of({"rete": "net"}).find("Il prete è in rete."))
         [(14, 18, 'net')]
         """
-        tokens = _TOKEN.findall(text)
+        tokens = _tokens(text)
         spellings = [_spelling(token) for token in tokens]
         index = offset = 0
         while index < len(tokens):
@@ -99,7 +95,7 @@ class Glossary:
     def _longest_match(self, spellings: list[str], start: int) -> tuple[int, str]:
         node, match = self._root, (start + 1, "")
         for index in range(start, len(spellings)):
-            if (child := node.children.get(spellings[index].casefold())) is None:
+            if (child := node.children.get(_fold(spellings[index]))) is None:
                 break
             node = child
             if translation := _choose(node.translations, "".join(spellings[start : index + 1])):
@@ -118,15 +114,24 @@ class Glossary:
         if any("\ud800" <= character <= "\udfff" for character in term + translation):
             raise KseqError(f"{entry}, which is not valid Unicode. Remove the lone surrogate.")
 
-        spellings = [_spelling(token) for token in _TOKEN.findall(term)]
+        spellings = [_spelling(token) for token in _tokens(respell(term, RULES["spellings"]))]
         node = self._root
         for spelling in spellings:
-            node = node.children.setdefault(spelling.casefold(), _Node())
+            node = node.children.setdefault(_fold(spelling), _Node())
         known = node.translations.setdefault("".join(spellings), translation)
         if known != translation:
             raise KseqError(
                 f"{origin} translates {term!r} as both {known!r} and {translation!r}. Keep one."
             )
+
+
+def _tokens(text: str) -> list[str]:
+    """Matching by token makes terms whole words. Without spaces, each character is a token."""
+    return pattern("term_token").findall(text)
+
+
+def _fold(spelling: str) -> str:
+    return spelling.upper().lower()  # by way of capitals, ß meets ss
 
 
 def _spelling(token: str) -> str:
@@ -138,8 +143,8 @@ def _choose(translations: dict[str, str], spelling: str) -> str:
     if spelling in translations:
         return translations[spelling]
     translation = next((text for term, text in translations.items() if term == term.lower()), "")
-    if not translation.islower():
+    if translation != translation.lower() or spelling == spelling.lower():
         return translation
-    if spelling.isupper() and len(spelling) > 1:
+    if spelling == spelling.upper() and len(spelling) > 1:
         return translation.upper()
-    return translation[0].upper() + translation[1:] if spelling[0].isupper() else translation
+    return translation if spelling[0] == spelling[0].lower() else capitalize(translation)

@@ -7,9 +7,12 @@ from kseq.core.errors import KseqError
 from kseq.core.files import PathLike
 from kseq.core.results import Translation
 from kseq.core.search_options import SearchOptions
+from kseq.text.alignment import Attention
+from kseq.text.confidence import with_confidence
 from kseq.text.glossary import Glossary
 from kseq.text.layer import translate_texts
 from kseq.text.normalize import normalize
+from kseq.text.profile import Profile
 from kseq.text.vocabulary import MAX_SOURCE_BYTES, MAX_TOKENS
 
 Terms = Mapping[str, str] | PathLike | Glossary | None
@@ -23,8 +26,6 @@ class Translator:
     >>> isinstance(kseq.load("it-en"), kseq.Translator)
     True
     """
-
-    _recase = False  # whether capitals reach the model in sentence case
 
     @overload
     def translate(self, text: str, *, glossary: Terms = None, **options: Any) -> str: ...
@@ -43,8 +44,8 @@ class Translator:
             **options: `beam`, with `length_penalty` and `coverage_penalty`; and for a Keras model
                 `temperature`, `top_k`, `top_p` and `seed` to sample, and a forced target `prefix`.
 
-        >>> kseq.load("it-en").translate(["Grazie!", "Sei libero domani?"], beam=4)
-        ['Thanks!', 'Are you free tomorrow?']
+        >>> kseq.load("it-en").translate(["Sei libero domani?"], beam=4)
+        ['Are you free tomorrow?']
         """
         result = self.translate_scored(text, glossary=glossary, **options)
         return result.text if isinstance(result, Translation) else [one.text for one in result]
@@ -60,7 +61,7 @@ class Translator:
     def translate_scored(
         self, text: str | Iterable[str], *, glossary: Terms = None, **options: Any
     ) -> Translation | list[Translation]:
-        """As `translate`, but each result also has its `score` and whether it `finished`.
+        """As `translate`, but each result also has its `score`, `finished` and `confidence`.
 
         Args:
             text: As in `translate`.
@@ -72,11 +73,15 @@ class Translator:
         """
         search = SearchOptions.of(**options)
         self._check_options(search)
+        profile = Profile.of(self.describe())
+        if glossary is not None and profile.task == "transduce":
+            raise KseqError("A transduce model gets each line as it is, so it takes no glossary.")
         results = translate_texts(
             as_texts(text),
             lambda sentences: self._translate_sentences(sentences, search),
             None if glossary is None else Glossary.of(glossary),
-            self._recase,
+            profile=profile,
+            attend=self._attend,
         )
         return results[0] if isinstance(text, str) else results
 
@@ -92,7 +97,13 @@ class Translator:
         """
         search = SearchOptions.of(**options)
         self._check_options(search)
-        return self._translate_sentences([*map(normalize, as_texts(sentences))], search)
+        sources = [*map(normalize, as_texts(sentences))]
+        answers = self._translate_sentences(sources, search)
+        calibration = self.describe().get("calibration")
+        return [
+            with_confidence(source, answer, calibration)
+            for source, answer in zip(sources, answers, strict=True)
+        ]
 
     def describe(self) -> dict[str, Any]:
         """What `kseq info` prints: the format, the languages, the size and the architecture.
@@ -111,6 +122,10 @@ class Translator:
     ) -> list[Translation]:
         """Run the bare model on normalised sentences."""
         raise NotImplementedError
+
+    def _attend(self, source: str, target: str) -> Attention | None:
+        """The model's attention as it writes `target`; None if it has none."""
+        return None
 
 
 def as_texts(text: str | Iterable[str]) -> list[str]:

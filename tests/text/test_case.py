@@ -2,6 +2,7 @@ import pytest
 
 import kseq
 from kseq.text.layer import translate_texts
+from kseq.text.profile import Profile
 from kseq.text.tokenizer import is_mostly_lower_case
 
 KNOWN = {
@@ -17,7 +18,7 @@ def translate(text, recase=True):
     def model(sentences):
         return [kseq.Translation(KNOWN.get(each, f"[{each}]"), 0.0, True) for each in sentences]
 
-    return translate_texts([text], model, recase=recase)[0].text
+    return translate_texts([text], model, profile=Profile(recase=recase))[0].text
 
 
 @pytest.mark.parametrize(

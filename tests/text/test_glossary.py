@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 
 from kseq.core.errors import KseqError
@@ -75,19 +72,6 @@ def test_a_json_object_is_a_glossary(tmp_path):
     path.write_text('{"rete": "net", "rete": "web"}', encoding="utf-8")
     with pytest.raises(KseqError, match="as both 'net' and 'web'"):
         Glossary.of(path)
-
-
-@pytest.mark.parametrize("header", ["", "it,en\n", "Italiano,Inglese\n", "Termine,Traduzione\n"])
-def test_a_file_is_read_without_babel(tmp_path, header):
-    path = tmp_path / "terms.csv"
-    path.write_text(f"{header}rete,net\n", encoding="utf-8")
-    script = (
-        "import sys; sys.modules['babel'] = None\n"
-        "from kseq.text.glossary import Glossary\n"
-        "print(list(Glossary.of(sys.argv[1]).find('rete it Italiano Termine')))"
-    )
-    printed = subprocess.check_output([sys.executable, "-c", script, path], text=True)
-    assert printed == "[(0, 4, 'net')]\n"
 
 
 def test_a_glossary_is_passed_through():

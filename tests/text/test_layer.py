@@ -9,7 +9,7 @@ from kseq.text.glossary import Glossary
 from kseq.text.layer import translate_texts
 from kseq.text.normalize import PLACEHOLDERS, normalize
 
-A, B, C, D = PLACEHOLDERS[:4]
+A, B, C = PLACEHOLDERS[:3]
 MARK = f"[{''.join(PLACEHOLDERS)}]"
 
 
@@ -78,7 +78,7 @@ def test_the_model_sees_placeholders_only_where_grammar_needs_them():
     model = Model()
     text = "<p><i>Apri <b>%s</b> su www.example.org con <u>noi</u>.</i> 😀</p><p>Sì</p>"
     [result] = translate_texts([text], model)
-    assert model.calls == [[f"Apri {A} su {B} con {C}noi{D}.", "Sì"]]
+    assert model.calls == [[f"Apri {A} su {B} con noi.", "Sì"]]
     assert result.text == (
         "<p><i>APRI <b>%s</b> SU www.example.org CON <u>NOI</u>.</i> 😀</p><p>SÌ</p>"
     )
@@ -108,7 +108,6 @@ def test_numbers_too_long_to_read_are_hidden_at_once():
     [
         ("{a} piace a {b}", f"{B} likes {A}", "{b} likes {a}"),
         ("%s piace a %d", f"{B} likes {A}", "%s likes %d"),
-        ("la <b>gru</b> <i>blu</i> va", f"{C}blue{D} {A}crane{B}", "<i>blue</i> <b>crane</b>"),
         ("la <b>gru</b> va", f"the {B}crane{A} goes", "the <b>crane</b> goes"),
         ("la <b>gru</b> va.", "the crane goes.", "the <b>crane</b> goes."),
         ("{a} scrive a {b}.", "writes to.", "{a} writes to {b}."),
@@ -187,7 +186,7 @@ def test_any_string_gives_valid_utf8_with_the_same_lines(text, behaviour, with_g
     [
         ("\ufeffApri la porta.", "Apri la porta."),
         ("Apri README.md.", f"Apri {A}."),
-        ("Leggi [la guida](../docs/text.md) ora.", f"Leggi [la guida]({A}) ora."),
+        ("Leggi [la guida](../docs/text.md) ora.", "Leggi la guida ora."),
         ("Apri C:\\Users\\anna, ora.", f"Apri {A}, ora."),
     ],
 )

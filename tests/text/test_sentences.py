@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from kseq.text.normalize import PLACEHOLDERS
 from kseq.text.sentences import split_sentences, split_to_fit
+from kseq.text.spans import Kind
 
-MARK = PLACEHOLDERS[0]
+MARK = Kind.WORD.value
 texts = st.text(alphabet=f"aA1 .,!è。語{MARK}", max_size=120)
 
 

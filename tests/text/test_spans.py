@@ -15,8 +15,6 @@ EXAMPLES = {
     Kind.POSITIONAL: ["%s", "%-5.2f", "%lld", "%@", "{}", "{:>3}"],
     Kind.NUMBER: ["7", "-3,5", "1.000.000", "12:30", "3/4/2021", "A320", "½", "٤٢"],
     Kind.ORNAMENT: ["👍🏽", "👩‍👩‍👧", "🇮🇹", "1️⃣", "❤️", '<img src="a.png">', "<x/>", "<!-- c -->"],
-    Kind.OPENING: ["<b>", '<a href="https://example.org" title="a > b. C">', "<pre>", "<0>"],
-    Kind.CLOSING: ["</b>"],
     Kind.BREAK: ["\r\n", "\u2028", "<br/>", '<P class="x">', "</li>"],
 }
 
@@ -29,6 +27,21 @@ def test_a_span_is_found_whole_without_the_punctuation_around_it(kind, text):
         masked = mask(frame.format(text))
         assert [span.text for span in masked.spans] == [text]
         assert masked.text == frame.format(kind)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        *("<b>|</B>", '<a href="https://example.org" title="a > b. C">|</a>', "<0>|</0>"),
+        *("*|*", "**|**", "_|_", "~~|~~", "[|](a_(b))", "![|](a.png)", "[url=x]|[/url]"),
+    ],
+)
+def test_tags_are_a_pair_only_with_their_partner(pair):
+    opening, closing = pair.split("|")
+    masked = mask(f"Ecco {opening}qui{closing}.")
+    assert masked.text == f"Ecco {Kind.OPENING}qui{Kind.CLOSING}."
+    assert [span.text for span in masked.spans] == [opening, closing]
+    assert mask(f"Ecco qui{closing}.").text == f"Ecco qui{Kind.ORNAMENT}."
 
 
 @pytest.mark.parametrize("text", ["a < b e c > d", "R&S e tu; io", "il % di sconto", "Sig.ra Bo"])
