@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,12 +10,13 @@ import kseq
 
 HEADER = """# API reference
 
-This page is made from the docstrings by `make reference`, and the tests run every example after
-this set-up:
+Every name here is an attribute of `kseq`. The page is made from the docstrings by `make reference`,
+and the tests run every example after this set-up:
 
 ```python
-import kseq
 import numpy as np
+
+import kseq
 
 train, valid = kseq.phrasebook(100).split()
 model = kseq.Seq2Seq(kseq.Tokenizer.train(train), width=16, layers=1)
@@ -23,7 +25,7 @@ batches = model.dataset(train)
 ```
 """
 # What Keras calls, and what a model is made of, are no part of the interface.
-HOOKS = re.compile(r"_.*|on_.*|attach|close|compute_loss|.*_step|.*_on_batch|.*_config")
+HOOKS = re.compile(r"_.*|on_.*|attach|close|scores|compute_loss|.*_step|.*_on_batch|.*_config")
 
 
 def entries() -> Iterator[tuple[str, Any]]:
@@ -58,13 +60,27 @@ def parameters(value: Any) -> list[inspect.Parameter]:
 
 def section(name: str, value: Any) -> str:
     text, _, example = inspect.cleandoc(value.__doc__).partition("\n\n>>> ")
-    text, _, arguments = text.partition("\n\nArgs:\n")
-    call = "" if isinstance(value, property) else inspect.Signature(parameters(value))
-    parts = [f"{'###' if '.' in name else '##'} {name}", f"`{name}{call}`" * bool(call), text]
-    described = re.findall(r"^    ([*\w]+): (.*(?:\n {8}.*)*)", arguments, re.MULTILINE)
-    parts.append("\n".join(f"- `{key}`: {' '.join(about.split())}" for key, about in described))
-    return "\n\n".join(filter(None, [*parts, f"```pycon\n>>> {example}\n```"]))
+    parts = [f"{'###' if '.' in name else '##'} {name}"]
+    if not isinstance(value, property):
+        parts.append(f"`{name}{inspect.Signature(parameters(value))}`")
+    parts += map(paragraph, text.split("\n\n"))
+    return "\n\n".join([*parts, f"```pycon\n>>> {example}\n```"])
+
+
+def paragraph(text: str) -> str:
+    """As Markdown, where `Args:` is a list and a tag outside backticks would be taken for HTML."""
+    text = re.sub(r"`[^`]*`|<", lambda found: "&lt;" if found[0] == "<" else found[0], text)
+    if not text.startswith("Args:\n"):
+        return text
+    described = re.findall(r"^    ([*\w]+): (.*(?:\n {8}.*)*)", text, re.MULTILINE)
+    return "\n".join(f"- `{key}`: {' '.join(about.split())}" for key, about in described)
+
+
+def page() -> str:
+    found = dict(entries())
+    index = ", ".join(f"[{name}](#{name.lower()})" for name in found if "." not in name)
+    return "\n\n".join([HEADER + "\n" + index, *map(section, found, found.values())]) + "\n"
 
 
 if __name__ == "__main__":
-    print("\n".join([HEADER, *(section(name, value) + "\n" for name, value in entries())]), end="")
+    sys.stdout.buffer.write(page().encode())

@@ -20,16 +20,24 @@ from kseq.core.settings import refuse_unknown
 from kseq.core.tasks import Task
 from kseq.corpus.mix import Mix, as_training_pairs
 from kseq.corpus.pairs import checked_pairs
+from kseq.decoding.forced_attention import ForcedAttention
 from kseq.decoding.inference import Inference
+from kseq.decoding.network_search import NetworkSearch
 from kseq.decoding.shortlist import Shortlist
 from kseq.model.backend import BACKEND
 from kseq.model.config import ModelConfig
 from kseq.model.network import Network
+from kseq.runtime import forks
+from kseq.text.alignment import Attention
+from kseq.text.confidence import with_confidence
+from kseq.text.normalize import normalize
 from kseq.text.pairs import Pair
+from kseq.text.scripts import scripts_of
 from kseq.text.tokenizer import Tokenizer, is_mostly_lower_case
 from kseq.text.translator import Translator, as_pairs, as_sentence, as_texts
 from kseq.training import datasets
 from kseq.training.batches import Batches
+from kseq.training.calibration import fitted_calibration
 from kseq.training.config import DataConfig
 from kseq.training.fitting import Fitting
 from kseq.training.shortlist_tuning import tuned_shortlist
@@ -64,6 +72,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         task: Task = "translate",
         **options: Any,
     ) -> None:
+        forks.claim_framework()
         if not isinstance(tokenizer, Tokenizer):
             raise KseqError("Seq2Seq needs a tokenizer first: pass kseq.Tokenizer.train(pairs).")
         if languages is not None and (isinstance(languages, str) or len(languages) != 2):
@@ -76,8 +85,10 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         self.config, self.tokenizer, self.network = config, tokenizer, network
         self.languages = None if languages is None else (languages[0], languages[1])
         self.task, self.shortlist = task, None
-        self._recase = is_mostly_lower_case(tokenizer)
-        self._inference = Inference(network, tokenizer)
+        self._recase, self._scripts = is_mostly_lower_case(tokenizer), tuple(scripts_of(tokenizer))
+        self._calibration: dict[str, float] | None = None
+        self._inference = Inference(network, tokenizer, task)
+        self._forced_attention = ForcedAttention(NetworkSearch(network, tokenizer, task), tokenizer)
 
     @property
     def encoder(self) -> keras.Model:
@@ -136,6 +147,9 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         """Keras saves every layer that `dir` lists, and the preprocessor is no part of a file."""
         return [name for name in super().__dir__() if name != "preprocessor"]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return forks.unpickle, super().__reduce__()
+
     def dataset(
         self,
         pairs: Iterable[Pair],
@@ -193,7 +207,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         pairs = as_training_pairs(pairs)
         if valid is None:
             pairs, valid = (pairs if isinstance(pairs, Mix) else Mix([(pairs, 1)])).split()
-        sets = [*map(checked_pairs, valid.values() if isinstance(valid, Mapping) else [valid])]
+        sets = _as_sets(valid)
         found = tuned_shortlist(self._inference, self.tokenizer, pairs, sets, self.shortlist)
         if isinstance(found, str):
             logging.getLogger("kseq").warning("The model gets no shortlist: %s.", found)
@@ -201,6 +215,22 @@ class Seq2Seq(Fitting, keras.Model, Translator):
             return None
         self.shortlist, bleu_lost = found
         return bleu_lost
+
+    def calibrate(self, valid: ValidationSets) -> None:
+        """Fit each result's `confidence` to how often this model's translations are good.
+
+        Good means a sentence chrF of 50 or more, or an exact match if the task is "transduce".
+        The fit is saved and exported with the model. `kseq.train` does this when it ends.
+
+        Args:
+            valid: Pairs that the model was not trained on, or a dict of named sets, which count
+                alike. A few hundred are enough; at most 1,500 of each set are used.
+
+        >>> model.calibrate(valid)
+        >>> "bias" in model.describe()["calibration"]
+        True
+        """
+        self._calibration = fitted_calibration(self, _as_sets(valid), self.task)
 
     def hypotheses(self, sentence: str, *, n_best: int = 1, **options: Any) -> list[Hypothesis]:
         """The bare model's best results for one sentence, with probabilities and attention.
@@ -213,10 +243,13 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         >>> len(model.hypotheses("Sei libero domani?", beam=4, n_best=2))
         2
         """
+        forks.claim_framework()
         search = SearchOptions.of(**options)
         self._check_options(search)
         search.check_n_best(n_best)
-        return self._inference.hypotheses(as_sentence(sentence), search, n_best)
+        source = normalize(as_sentence(sentence))
+        found = self._inference.hypotheses(source, search, n_best)
+        return [with_confidence(source, each, self._calibration) for each in found]
 
     def score(self, sources: str | Iterable[str], targets: str | Iterable[str]) -> np.ndarray:
         """Each target's log-probability given its source, end token included: float[pairs].
@@ -228,6 +261,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         >>> model.score(["Sono libero."], ["I am free."]).shape
         (1,)
         """
+        forks.claim_framework()
         return self._inference.score(*as_pairs(sources, targets))
 
     def encode(self, texts: str | Iterable[str]) -> np.ndarray:
@@ -239,6 +273,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         >>> model.encode(["Sono libero.", "Sei pronto?"]).shape
         (2, 16)
         """
+        forks.claim_framework()
         return self._inference.contexts(as_texts(texts), self.config.encoder_width)
 
     def save(self, filepath: PathLike, overwrite: bool = True, **kwargs: Any) -> None:
@@ -265,6 +300,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
             "model": dataclasses.asdict(self.config),
             "tokenizer": base64.b64encode(self.tokenizer.proto).decode(),
             "shortlist": self.shortlist and self.shortlist.to_text(),
+            "calibration": self._calibration and dict(self._calibration),
         }
 
     @classmethod
@@ -277,6 +313,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         model = cls(tokenizer, languages=config["languages"], task=task, **options)
         if config.get("shortlist"):
             model.shortlist = Shortlist.from_text(config["shortlist"])
+        model._calibration = config.get("calibration")
         return model
 
     def describe(self) -> dict[str, Any]:
@@ -289,6 +326,8 @@ class Seq2Seq(Fitting, keras.Model, Translator):
             "vocabulary_size": self.tokenizer.vocabulary_size,
             "shortlist": self.shortlist is not None,
             "recase": self._recase,
+            "scripts": list(self._scripts),
+            "calibration": self._calibration and dict(self._calibration),
             "model": dataclasses.asdict(self.config),
         }
 
@@ -298,4 +337,12 @@ class Seq2Seq(Fitting, keras.Model, Translator):
     def _translate_sentences(
         self, sentences: list[str], options: SearchOptions
     ) -> list[Translation]:
+        forks.claim_framework()
         return self._inference.translate(sentences, options)
+
+    def _attend(self, source: str, target: str) -> Attention | None:
+        return None if self.config.attention == "none" else self._forced_attention(source, target)
+
+
+def _as_sets(valid: ValidationSets) -> list[Sequence[Pair]]:
+    return [*map(checked_pairs, valid.values() if isinstance(valid, Mapping) else [valid])]

@@ -9,7 +9,19 @@ from typing import Annotated
 import typer
 
 from kseq import __version__
-from kseq.cli import corpus, demo, evaluate, export, info, plot, shortlist, train, translate
+from kseq.cli import (
+    compare,
+    corpus,
+    demo,
+    distill,
+    evaluate,
+    export,
+    info,
+    plot,
+    shortlist,
+    train,
+    translate,
+)
 from kseq.core.console import MessageHandler, say, silence_native_logs
 from kseq.core.errors import KseqError, advise_flags
 
@@ -41,8 +53,10 @@ def _options(
 for command in (
     demo.demo,
     train.train,
+    distill.distill,
     translate.translate,
     evaluate.evaluate,
+    compare.compare,
     export.export,
     shortlist.shortlist,
     corpus.corpus,
@@ -52,10 +66,38 @@ for command in (
 app.add_typer(plot.app, name="plot")
 
 
+class _ClosedStdout(io.TextIOBase):
+    """Stands in for a closed stdout, which is a mistake only once there is a result to lose."""
+
+    def write(self, text: str) -> int:
+        raise KseqError("stdout is closed. Send it to a file, or to /dev/null to discard it.")
+
+
+def _prepare_streams() -> None:
+    # A closed standard descriptor would go to the next file opened, and stray output into that.
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(descriptor)
+    if sys.stderr is None:  # print would send messages to stdout
+        sys.stderr = io.StringIO()
+    if sys.stdout is None:
+        sys.stdout = _ClosedStdout()
+    elif isinstance(sys.stdout, io.TextIOWrapper):
+        # A file name that is not UTF-8 is written as the bytes that it came as.
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+
+
+def _flush_stdout() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting flushes again
+        raise
+
+
 def main() -> None:
     """Run a command. A user's mistake ends in one message and a non-zero status."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+    _prepare_streams()
     silence_native_logs()
     advise_flags()
     logger = logging.getLogger("kseq")
@@ -65,9 +107,8 @@ def main() -> None:
         try:
             app()
         finally:
-            sys.stdout.flush()
+            _flush_stdout()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting flushes again
         sys.exit(1)
     except KseqError as error:
         say(f"kseq: {error}")

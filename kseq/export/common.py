@@ -9,12 +9,19 @@ import tensorflow as tf
 from kseq.core.errors import KseqError
 from kseq.core.files import PathLike
 from kseq.core.formats import FORMAT_VERSIONS
+from kseq.core.results import Translation
 from kseq.core.search_options import SearchOptions
+from kseq.decoding.network_search import NetworkSearch
+from kseq.decoding.shortlist import Shortlist
+from kseq.decoding.space import Hypotheses
 from kseq.model.backend import Tensors
 from kseq.model.network import Network
 from kseq.model.precision import plain_copy
 from kseq.seq2seq import Seq2Seq
 from kseq.text.tokenizer import Tokenizer, piece_scores, spellings
+from kseq.text.vocabulary import PAD
+
+ABSENT = -1e4  # the logit of a place that is no part of a sentence's shortlist
 
 
 def exportable(model: Seq2Seq, beam: int) -> Seq2Seq:
@@ -54,6 +61,18 @@ def step_outputs(network: Network, tokens: tf.Tensor, tensors: Tensors, axis: An
     }
 
 
+def listed_tokens(model: Seq2Seq, shortlist: Shortlist) -> tuple[np.ndarray, np.ndarray]:
+    """The tokens on every list [C], and those that each source token adds, or PAD [V, K].
+
+    No token is in both, and none is one that a search would refuse.
+    """
+    banned = NetworkSearch(model.network, model.tokenizer).banned > 0
+    common = shortlist.common[~banned[shortlist.common]]
+    linked = np.column_stack([np.arange(len(shortlist.linked)), shortlist.linked])
+    linked[banned[linked] | np.isin(linked, common)] = PAD
+    return common, linked
+
+
 def metadata(model: Seq2Seq, kind: str, beam: int) -> dict[str, Any]:
     return model.describe() | {
         "format": kind,
@@ -66,12 +85,23 @@ def metadata(model: Seq2Seq, kind: str, beam: int) -> dict[str, Any]:
     }
 
 
+def spelled(model: Seq2Seq, found: Hypotheses) -> list[list[Translation]]:
+    """Each source's hypotheses, as text."""
+    return [
+        [
+            Translation(model.tokenizer.decode(ids), float(score), bool(finished))
+            for ids, score, finished in zip(*hypotheses, strict=True)
+        ]
+        for hypotheses in zip(*map(np.asarray, found), strict=True)
+    ]
+
+
 def synthetic_sentences(tokenizer: Tokenizer, count: int) -> list[str]:
     """Strings of the vocabulary's common words, to exercise an export without the corpus."""
-    scores, spelled = piece_scores(tokenizer), spellings(tokenizer)
+    scores, texts = piece_scores(tokenizer), spellings(tokenizer)
     words = [
         text.decode().strip()
-        for score, text in zip(scores, spelled, strict=True)
+        for score, text in zip(scores, texts, strict=True)
         if score is not None and text.startswith(b" ") and text.strip()
     ]
     choose = np.random.default_rng(0).choice

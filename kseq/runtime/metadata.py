@@ -7,6 +7,7 @@ from typing import Any
 from kseq.core.errors import KseqError, option
 from kseq.core.formats import check_version
 from kseq.core.search_options import SearchOptions
+from kseq.runtime.op_versions import lowest_runtime
 from kseq.runtime.tflite_file import TfliteFile
 
 SAVED_MODEL_METADATA = "assets.extra/kseq.json"
@@ -16,7 +17,7 @@ def read_tflite_metadata(path: Path, content: bytes) -> dict[str, Any]:
     """Raise unless `content` is a whole .tflite of a version that this release reads."""
     try:
         file = TfliteFile(content)
-        span = file.metadata_span()
+        span, runtime = file.metadata_span(), lowest_runtime(file)
     except ValueError as error:
         raise damaged(path) from error
     if span is None:
@@ -30,7 +31,7 @@ def read_tflite_metadata(path: Path, content: bytes) -> dict[str, Any]:
                 ports.setdefault("source_tokens", _source_tokens_in_0_1(name))
     except (KeyError, TypeError, AttributeError) as error:
         raise damaged(path) from error
-    return metadata
+    return metadata | {"lowest_runtime": runtime}
 
 
 def parse_metadata(text: bytes, kind: str, path: Path) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 from kseq.core.errors import KseqError
 from kseq.core.results import Translation
 from kseq.core.search_options import SearchOptions
+from kseq.runtime.attention import forced_attention
 from kseq.runtime.forks import claim_framework
 from kseq.runtime.metadata import (
     SAVED_MODEL_METADATA,
@@ -22,7 +23,10 @@ from kseq.runtime.metadata import (
     parse_metadata,
 )
 from kseq.runtime.serving_ops import SERVING_OPS
+from kseq.text.alignment import Attention
+from kseq.text.tokenizer import Tokenizer, token_sizes
 from kseq.text.translator import Translator, as_pairs, as_texts, refuse_cut
+from kseq.text.vocabulary import MAX_TOKENS
 
 _BATCH = 64
 
@@ -35,15 +39,18 @@ class SavedModelTranslator(Translator):
         try:
             text = (path / SAVED_MODEL_METADATA).read_bytes()
             self.metadata = parse_metadata(text, "savedmodel", path)
-            if foreign := graph_ops(path) - SERVING_OPS:
+            nodes = _nodes(path)
+            if foreign := {node.op for node in nodes} - SERVING_OPS:
                 names = ", ".join(sorted(foreign))
                 raise KseqError(
                     f"{path} holds ops that kseq never exports, so it stays shut: {names}."
                 )
             self._loaded = tf.saved_model.load(str(path))
+            # No signature tokenizes, but an op holds the vocabulary.
+            protos = [node.attr["model"].s for node in nodes if node.op == "SentencepieceOp"]
+            self._tokenizer = Tokenizer(protos[0])
         except (DecodeError, IndexError, OSError, tf.errors.OpError) as error:
             raise damaged(path) from error
-        self._recase = self.metadata.get("recase", False)
         self.signatures = self._loaded.signatures
 
     def score(self, sources: str | Iterable[str], targets: str | Iterable[str]) -> np.ndarray:
@@ -78,6 +85,21 @@ class SavedModelTranslator(Translator):
             for text, score, finished in zip(*outputs.values(), strict=True)
         ]
 
+    def _attend(self, source: str, target: str) -> Attention | None:
+        if self.metadata["model"]["attention"] == "none":
+            return None
+
+        def step(**inputs: np.ndarray) -> dict[str, np.ndarray]:
+            outputs = self.signatures["decode_step"](**tf.nest.map_structure(tf.constant, inputs))
+            return {name: tensor.numpy() for name, tensor in outputs.items()}
+
+        read, written = (self._tokenizer.encode(x)[: MAX_TOKENS - 1] for x in (source, target))
+        encoded = self.signatures["encode"](text=tf.constant([source]))
+        memory = {name: encoded[name].numpy() for name in encoded.keys() - {"context", "finished"}}
+        weights = forced_attention(step, memory, self.metadata["state"], written, len(read))
+        source_sizes, target_sizes = (token_sizes(self._tokenizer, ids) for ids in (read, written))
+        return Attention(source_sizes, target_sizes, weights)
+
     def _run(self, signature: str, names: tuple[str, ...], **inputs: list[str]) -> dict[str, Any]:
         """The outputs of these names, computed in batches of rows of similar length."""
         claim_framework()
@@ -105,9 +127,13 @@ class SavedModelTranslator(Translator):
 
 def graph_ops(path: Path) -> set[str]:
     """Every kind of op in a SavedModel, found without running any."""
-    ops: set[str] = set()
+    return {node.op for node in _nodes(path)}
+
+
+def _nodes(path: Path) -> list[Any]:
+    nodes = []
     for meta_graph in SavedModel.FromString((path / "saved_model.pb").read_bytes()).meta_graphs:
         graph = meta_graph.graph_def
-        ops.update(node.op for node in graph.node)
-        ops.update(node.op for function in graph.library.function for node in function.node_def)
-    return ops
+        nodes += graph.node
+        nodes += [node for function in graph.library.function for node in function.node_def]
+    return nodes

@@ -11,8 +11,11 @@ import numpy as np
 from kseq.core.errors import KseqError
 from kseq.core.results import Translation
 from kseq.core.search_options import SearchOptions
+from kseq.runtime.attention import forced_attention
 from kseq.runtime.interpreters import Interpreters
 from kseq.runtime.metadata import check_exported_options, damaged, read_tflite_metadata
+from kseq.text.alignment import Attention
+from kseq.text.confidence import with_confidence
 from kseq.text.normalize import normalize
 from kseq.text.translator import Translator, as_sentence
 
@@ -26,7 +29,6 @@ class TfliteTranslator(Translator):
     def __init__(self, path: Path, threads: int = 1) -> None:
         content = path.read_bytes()
         self.metadata = read_tflite_metadata(path, content)
-        self._recase = self.metadata.get("recase", False)
         self._signatures = self.metadata["signatures"]
         self._interpreters = Interpreters(path, content, threads)
         if self._interpreters.signatures != self._signatures.keys():
@@ -37,6 +39,7 @@ class TfliteTranslator(Translator):
         except (KeyError, TypeError) as error:
             raise damaged(path) from error
         self._fewest_rows = min((rows for _, (rows, _) in self._batched), default=math.inf)
+        self._token_sizes: dict[int, int] = {}
 
     def run(self, signature: str, **inputs: np.ndarray) -> dict[str, np.ndarray]:
         """Call one of the file's signatures."""
@@ -47,7 +50,9 @@ class TfliteTranslator(Translator):
         search = SearchOptions.of(**options)
         self._check_options(search)
         search.check_n_best(n_best)
-        return self._search(normalize(as_sentence(sentence)), search, n_best)
+        source, calibration = normalize(as_sentence(sentence)), self.metadata.get("calibration")
+        found = self._search(source, search, n_best)
+        return [with_confidence(source, each, calibration) for each in found]
 
     def _check_options(self, options: SearchOptions) -> None:
         check_exported_options(options, self.metadata)
@@ -65,6 +70,24 @@ class TfliteTranslator(Translator):
         )
         done |= zip(rest, singly, strict=True)
         return [done[index] for index in range(len(sentences))]
+
+    def _attend(self, source: str, target: str) -> Attention | None:
+        if self.metadata["model"]["attention"] == "none":
+            return None
+        ids = self._tokenize(source)
+        read, written = (np.trim_zeros(side).tolist() for side in (ids, self._tokenize(target)))
+        step, encoded = partial(self.run, "decode_step"), self.run("encode", ids=ids)
+        weights = forced_attention(step, encoded, self.metadata["state"], written, len(read))
+        return Attention([*map(self._token_size, read)], [*map(self._token_size, written)], weights)
+
+    def _token_size(self, token: int) -> int:
+        """Its bytes. It is spelt twice over, because a text's first space is dropped."""
+        if token not in self._token_sizes:
+            ids = np.zeros(self._signatures["detokenize"]["inputs"]["ids"]["shape"], np.int32)
+            ids[:2] = token
+            spelled = self.run("detokenize", ids=ids)["translation"]
+            self._token_sizes[token] = (int(np.count_nonzero(spelled)) + 1) // 2
+        return self._token_sizes[token]
 
     def _in_batches(self, sentences: list[str], tokens: list[int]) -> dict[int, Translation]:
         """The results, by index, of the sentences that the batched signatures can finish."""

@@ -142,6 +142,11 @@ def spellings(tokenizer: Tokenizer) -> list[bytes]:
     return [spell(index, piece) for index, piece in enumerate(labels)]
 
 
+def token_sizes(tokenizer: Tokenizer, ids: Iterable[int]) -> list[int]:
+    """How many bytes each id spells."""
+    return [len(tokenizer._spellings[index]) for index in ids]  # noqa: SLF001  (this module's own)
+
+
 def is_mostly_lower_case(tokenizer: Tokenizer) -> bool:
     """Whether it was learnt from ordinary text, where words in capitals are the exception."""
     words = [text.decode(errors="ignore").strip() for text in spellings(tokenizer)]

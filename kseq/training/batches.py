@@ -27,7 +27,7 @@ class Batches:
 
     An epoch is made a shard at a time, so that fresh noise costs little memory, and any step can
     be reached quickly. With `fixed_shapes`, a batch has one of five shapes. `legacy` draws as runs
-    of format versions 1 and 2 did, to resume them.
+    of format versions 1 and 2 did, to resume them. `size_factor` scales the default batch.
     """
 
     def __init__(
@@ -38,6 +38,7 @@ class Batches:
         *,
         fixed_shapes: bool = False,
         legacy: bool = False,
+        size_factor: int = 1,
     ) -> None:
         self._tokenizer, self._pairs, self._seed = tokenizer, pairs, config.seed
         self._fixed_shapes = fixed_shapes
@@ -51,7 +52,8 @@ class Batches:
         encoded, rows = self._draw(0, 0)
         tokens = int(encoded.sizes.sum())
         # A small corpus needs small batches, or an epoch would be too few updates to learn from.
-        self._budget = config.batch_tokens or int(np.clip(tokens * self._shards // 100, 128, 1024))
+        usual = int(np.clip(tokens * self._shards // 100, 128, 1024))
+        self._budget = config.batch_tokens or size_factor * usual
         fewest_rows = len(rows) - 2 * (self._shards > 1)  # later shards may be a little smaller
         wanted = (
             len(self._fill(encoded, rows)) if fixed_shapes else math.ceil(tokens / self._budget)

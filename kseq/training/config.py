@@ -13,7 +13,6 @@ TRANSDUCTION_TRAINING = {
     "noise": 0.0,
     "drop_misaligned": False,
     "weight_decay": 0.05,
-    "average": 5,
 }
 TRANSDUCTION_DROPOUT = 0.3
 

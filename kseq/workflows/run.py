@@ -41,7 +41,7 @@ _FINE_TUNING_RATE = LEARNING_RATE / 5
 _LARGE_CORPUS = 200_000  # pairs: too many for a preset to learn by heart, so dropout only slows it
 _VALIDATION_STEPS = 1000  # a long epoch is also validated this often
 _FEWEST_STEPS, _FEWEST_EPOCHS = 1000, 8  # of a run whose length the user leaves open
-_TRANSDUCTION_EPOCHS, _TRANSDUCTION_TOKENS = 60, 7_000_000  # the same; the first reached ends it
+_TRANSDUCTION_EPOCHS, _TRANSDUCTION_TOKENS = 40, 6_000_000  # the same; the first reached ends it
 
 
 def run(
@@ -67,9 +67,14 @@ def run(
         keras.utils.set_random_seed(config.seed)
         with devices.scope():
             model = _compiled_model(plan, config, train, devices)
-        fixed_shapes = BACKEND == "jax"
         batches = Batches(
-            model.tokenizer, train, config, fixed_shapes=fixed_shapes, legacy=plan.legacy
+            model.tokenizer,
+            train,
+            config,
+            fixed_shapes=BACKEND == "jax",
+            legacy=plan.legacy,
+            # With so few pieces, a small batch's step is nearly all overhead.
+            size_factor=2 if config.task == "transduce" else 1,
         )
         if devices.chief:
             _start_folder(plan, config, model, data)
@@ -112,11 +117,12 @@ def _fit(
         own.append(HistoryFiles(folder, config.tensorboard))
     if verbose:
         own.append(ConsoleReport(keep_best if plan.base else None))
+    # Unless the user counts epochs, very short ones share a validation and its checkpoint.
+    fewest_steps = 1 if config.epochs else 200 if config.task == "transduce" else 50
     model.fit(
         datasets.epochs(batches),
         epochs=ENDLESS,
-        # Unless the user counts epochs, very short ones share a validation and its checkpoint.
-        steps_per_epoch=batches.steps * (1 if config.epochs else math.ceil(50 / batches.steps)),
+        steps_per_epoch=batches.steps * math.ceil(fewest_steps / batches.steps),
         validation_data=model.dataset(
             [p for each in valid.values() for p in each], batch_tokens=2048
         ),

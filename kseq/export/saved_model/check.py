@@ -7,7 +7,12 @@ import numpy as np
 import tensorflow as tf
 
 from kseq.core.errors import KseqError
+from kseq.core.results import Translation
 from kseq.decoding.batching import padded
+from kseq.decoding.greedy import greedy
+from kseq.decoding.network_search import NetworkSearch
+from kseq.decoding.space import IMPOSSIBLE
+from kseq.export.common import spelled
 from kseq.runtime.saved_model import SavedModelTranslator
 from kseq.seq2seq import Seq2Seq
 from kseq.text.vocabulary import END, START
@@ -21,6 +26,7 @@ def check_saved_model(path: Path, model: Seq2Seq, sentences: list[str]) -> None:
     saved = SavedModelTranslator(path)
     checks = {
         "serving_default": lambda: _searches_alike(saved, model, sentences, 1),
+        "fast": lambda: _searches_in_list_alike(saved, model, sentences),
         "beam": lambda: _searches_alike(saved, model, sentences, saved.metadata["beam"]),
         "score": lambda: _close(
             *(each.score(sentences, sentences[::-1]) for each in (saved, model))
@@ -41,10 +47,30 @@ def _searches_alike(
     saved: SavedModelTranslator, model: Seq2Seq, sentences: list[str], beam: int
 ) -> bool:
     results = (each.translate_sentences(sentences, beam=beam) for each in (saved, model))
+    return _mostly_same(*results)
+
+
+def _searches_in_list_alike(
+    saved: SavedModelTranslator, model: Seq2Seq, sentences: list[str]
+) -> bool:
+    """Keras scores the whole vocabulary, with a bias against the tokens that are off the list."""
+    outputs = saved.signatures["fast"](text=tf.constant(sentences))
+    columns = (outputs[name].numpy().tolist() for name in ("translation", "score", "finished"))
+    actual = [Translation(text.decode(), *rest) for text, *rest in zip(*columns, strict=True)]
+    if model.shortlist is None:
+        return _mostly_same(actual, model.translate_sentences(sentences))
+    source = padded([[*model.tokenizer.encode(sentence), END] for sentence in sentences])
+    search = NetworkSearch(model.network, model.tokenizer, model.task)
+    listed = model.shortlist.allowed(source) & (search.banned == 0)
+    space = search.space(tf.constant(source), bias=tf.where(listed, 0.0, IMPOSSIBLE))
+    return _mostly_same(actual, [best for (best,) in spelled(model, greedy(space))])
+
+
+def _mostly_same(actual: list[Translation], expected: list[Translation]) -> bool:
     same = [
         (ours.text, ours.finished) == (theirs.text, theirs.finished)
         and _close(ours.score, theirs.score)
-        for ours, theirs in zip(*results, strict=True)
+        for ours, theirs in zip(actual, expected, strict=True)
     ]
     return sum(same) >= _LEAST_AGREEMENT * len(same)
 
@@ -65,8 +91,8 @@ def _steps_alike(saved: SavedModelTranslator, model: Seq2Seq, sentences: list[st
 
 def _spells_alike(saved: SavedModelTranslator, model: Seq2Seq, sentences: list[str]) -> bool:
     ids = tf.constant(padded([model.tokenizer.encode(sentence) for sentence in sentences]))
-    spelled = saved.signatures["detokenize"](ids=ids)["translation"].numpy()
-    return [text.decode() for text in spelled] == sentences
+    texts = saved.signatures["detokenize"](ids=ids)["translation"].numpy()
+    return [text.decode() for text in texts] == sentences
 
 
 def _close(actual: Any, expected: Any) -> bool:

@@ -29,10 +29,11 @@ def write_saved_model(model: Seq2Seq, path: PathLike, beam: int) -> Path:
     version = base / str(max(versions(base), default=0) + 1)
     with atomic_path(version) as scratch:
         save_graph(model, signatures, scratch, sentencepiece_resource(graph.tokenizer))
-        facts = scratch / SAVED_MODEL_METADATA
-        facts.parent.mkdir()
-        facts.write_text(json.dumps(metadata(model, "savedmodel", beam)), encoding="utf-8")
-        _write_warm_up(facts.with_name("tf_serving_warmup_requests"), signatures, sentences)
+        file = scratch / SAVED_MODEL_METADATA
+        file.parent.mkdir()
+        facts = metadata(model, "savedmodel", beam) | {"shortlist": model.shortlist is not None}
+        file.write_text(json.dumps(facts), encoding="utf-8")
+        _write_warm_up(file.with_name("tf_serving_warmup_requests"), signatures, sentences)
         check_saved_model(scratch, model, sentences)
     return version
 

@@ -11,11 +11,12 @@ from kseq.decoding.greedy import greedy
 from kseq.decoding.network_search import NetworkSearch
 from kseq.decoding.space import Hypotheses
 from kseq.export.common import step_outputs, trace
+from kseq.export.saved_model.shortlist_graph import BatchShortlistGraph
 from kseq.export.text_ops.detokenizer_graph import DetokenizerGraph
 from kseq.export.text_ops.rows import with_end
 from kseq.model.backend import Tensors
 from kseq.seq2seq import Seq2Seq
-from kseq.text.vocabulary import MAX_SOURCE_BYTES, MAX_TARGET_BYTES, MAX_TOKENS, PAD
+from kseq.text.vocabulary import END, MAX_SOURCE_BYTES, MAX_TARGET_BYTES, MAX_TOKENS, PAD, START
 from kseq.training.preprocessor import normalize_strings
 
 _RAW_BYTES = 4096  # read of a row before normalising, which bounds the work on a huge one
@@ -25,7 +26,8 @@ _GROUP_LENGTHS = (32, 64)  # rows are searched together with those of a similar 
 class ServingGraph:
     def __init__(self, model: Seq2Seq, beam: int) -> None:
         self._network, self._beam = model.network, beam
-        self._search = NetworkSearch(model.network, model.tokenizer)
+        self._search = NetworkSearch(model.network, model.tokenizer, model.task)
+        self._shortlist = model.shortlist and BatchShortlistGraph(model, model.shortlist)
         self._vocabulary_size = model.tokenizer.vocabulary_size
         self._detokenize = DetokenizerGraph(model.tokenizer)
         self.tokenizer = keras_nlp.tokenizers.SentencePieceTokenizer(model.tokenizer.proto)
@@ -39,6 +41,9 @@ class ServingGraph:
             "encode": trace(self._encode, text=strings),
             "detokenize": trace(self._spell_ids, ids=tf.TensorSpec([None, None], tf.int32)),
         }
+        table["fast"] = table["serving_default"]
+        if self._shortlist:
+            table["fast"] = trace(self._greedy_in_list, self._shortlist, text=strings)
         if self._beam > 1:
             table["beam"] = trace(self._beam_search, text=strings)
         tensors = {
@@ -51,6 +56,13 @@ class ServingGraph:
 
     def _greedy(self, text: tf.Tensor) -> Tensors:
         return self._translate(text, lambda source: greedy(self._search.space(source)))
+
+    def _greedy_in_list(self, shortlist: BatchShortlistGraph, text: tf.Tensor) -> Tensors:
+        def search(source: tf.Tensor) -> Hypotheses:
+            candidates, bias = shortlist(source)
+            return greedy(self._search.space(source, candidates=candidates, bias=bias))
+
+        return self._translate(text, search)
 
     def _beam_search(self, text: tf.Tensor) -> Tensors:
         settings = (self._beam, SearchOptions.length_penalty, SearchOptions.coverage_penalty)
@@ -83,7 +95,13 @@ class ServingGraph:
         return step_outputs(self._network, tokens, tensors, axis=1)
 
     def _spell_ids(self, ids: tf.Tensor) -> Tensors:
-        return self._spell(tf.pad(self._known(ids), [[0, 0], [0, 1]]))
+        """A row ends at END, or at PAD after a token, since a server may add to it."""
+        ids = tf.pad(ids, [[0, 0], [1, 0]])  # so that no row is empty
+        is_end = tf.equal(ids, END) | (tf.equal(ids, PAD) & _from_first(ids > START))
+        ended = _from_first(is_end)
+        result = self._spell(tf.where(ended, PAD, self._known(ids)))
+        doubtful = ~ended[:, -1] & _may_be_padded(ids[:, 1:])
+        return result | {"finished": result["finished"] & ~doubtful}
 
     def _known(self, ids: tf.Tensor) -> tf.Tensor:
         """One caller's stray id must not fail the requests that it is batched with."""
@@ -102,6 +120,19 @@ class ServingGraph:
         whole = (tf.strings.length(raw) <= _RAW_BYTES) & tf.equal(cut, text)
         whole &= ids.row_lengths() < MAX_TOKENS
         return with_end(ids.to_tensor(PAD, shape=(None, MAX_TOKENS - 1))), whole
+
+
+def _from_first(flags: tf.Tensor) -> tf.Tensor:
+    """[B, N], true from each row's first true flag on."""
+    return tf.cumsum(tf.cast(flags, tf.int32), axis=1) > 0
+
+
+def _may_be_padded(ids: tf.Tensor) -> tf.Tensor:
+    """[B]. TF Serving widens a request with its first id, which leads this row or an earlier."""
+    last, rows = ids[:, 1:][:, -1:], tf.range(tf.shape(ids)[0])  # [B, 1], or [B, 0] if too narrow
+    firsts = tf.reduce_max(ids[:, :1], axis=1)  # [B]
+    repeats = tf.reduce_any(tf.equal(last[:, None], firsts[None, :, None]), axis=2)  # [B, B]
+    return tf.reduce_any(repeats & (rows <= rows[:, None]) & (firsts > END), axis=1)
 
 
 def _in_groups(

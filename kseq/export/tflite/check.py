@@ -14,8 +14,8 @@ from kseq.core.errors import KseqError, option
 from kseq.core.results import Translation
 from kseq.decoding.batching import padded
 from kseq.decoding.network_search import NetworkSearch
-from kseq.decoding.space import IMPOSSIBLE, Hypotheses
-from kseq.export.common import synthetic_sentences
+from kseq.decoding.space import IMPOSSIBLE
+from kseq.export.common import spelled, synthetic_sentences
 from kseq.export.tflite.shortlist_graph import ShortlistGraph
 from kseq.export.tflite.signatures import greedy_search
 from kseq.runtime.tflite import TfliteTranslator, read_results, text_buffer
@@ -90,7 +90,7 @@ def _check_searches(
 ) -> None:
     """Run every signature that searches, on sources short enough for the smallest."""
     source = tf.constant(padded([[*model.tokenizer.encode(word), END] for word in words]))
-    search, candidates = NetworkSearch(model.network, model.tokenizer), None
+    search, candidates = NetworkSearch(model.network, model.tokenizer, model.task), None
     if file.metadata["shortlist"] and model.shortlist is not None:
         candidates = ShortlistGraph(model, model.shortlist)(source)
     width = file.metadata["beam"]
@@ -99,9 +99,9 @@ def _check_searches(
     def expected(source_tokens: int | None) -> list[list[Translation]]:
         """Each word's results: by the greedy search for that many tokens, or by beam search."""
         if source_tokens is None:
-            return _spelled(model, search.beam(source, width, 1.0, 0.0, width, None, candidates))
+            return spelled(model, search.beam(source, width, 1.0, 0.0, width, None, candidates))
         space = search.space(source, candidates=candidates)
-        return _spelled(model, greedy_search(space, source_tokens))
+        return spelled(model, greedy_search(space, source_tokens))
 
     for name, ports in file.metadata["signatures"].items():
         if "score" not in ports["outputs"]:
@@ -142,21 +142,11 @@ def _results(file: TfliteTranslator, name: str, words: list[str]) -> list[list[T
     return [read_results(file.run(name, text=text, **settings)) for text in texts]
 
 
-def _spelled(model: Seq2Seq, found: Hypotheses) -> list[list[Translation]]:
-    return [
-        [
-            Translation(model.tokenizer.decode(ids), float(score), bool(finished))
-            for ids, score, finished in zip(*hypotheses, strict=True)
-        ]
-        for hypotheses in zip(*map(np.asarray, found), strict=True)
-    ]
-
-
 def _stepped_logits(file: TfliteTranslator, sentence: str, ids: list[int]) -> np.ndarray:
     """The logits at each step of being fed the sentence as its own translation."""
     found = file.run("tokenize", text=text_buffer(sentence, MAX_SOURCE_BYTES + 1))["ids"]
-    spelled = file.run("detokenize", ids=found)["translation"]
-    if found[found > 0].tolist() != ids or (spelled != text_buffer(sentence, len(spelled))).any():
+    text = file.run("detokenize", ids=found)["translation"]
+    if found[found > 0].tolist() != ids or (text != text_buffer(sentence, len(text))).any():
         raise RuntimeError(f"its tokenizer differs from SentencePiece on {sentence!r}")
     tensors, logits = file.run("encode", ids=found), []
     for token in [START, *ids]:

@@ -14,7 +14,7 @@ from kseq.export.tflite.flatbuffer import PackedOnce
 from kseq.export.tflite.flatbuffer_edits import add_buffer, add_tensor, kind_of, opcode
 
 _Op, _Type = schema.BuiltinOperator, schema.TensorType
-# The versions that take integer weights with a scale a row: runtime 2.17 or later.
+# The versions that take integer weights with a scale a row: runtime 2.18 or later.
 _VERSIONS = {_Op.FULLY_CONNECTED: 12, _Op.EMBEDDING_LOOKUP: 4, _Op.GATHER: 7}
 _INT4_RANGES = np.linspace(0.5, 1, 11, dtype=np.float32)  # shares of a row's peak
 

@@ -3,13 +3,12 @@
 import numpy as np
 import tensorflow as tf
 
-from kseq.decoding.network_search import Candidates, NetworkSearch
+from kseq.decoding.network_search import Candidates
 from kseq.decoding.shortlist import Shortlist
+from kseq.export.common import ABSENT, listed_tokens
 from kseq.export.tflite.quantize import integer_rows
 from kseq.seq2seq import Seq2Seq
 from kseq.text.vocabulary import MAX_TOKENS, PAD
-
-_ABSENT = -1e4  # the logit of a place that is empty, or holds a token that another place has
 
 
 class ShortlistGraph:
@@ -18,15 +17,12 @@ class ShortlistGraph:
     def __init__(self, model: Seq2Seq, shortlist: Shortlist, bits: int | None = None) -> None:
         every_token = np.arange(len(shortlist.linked), dtype=np.int32)
         rows, biases = map(np.asarray, model.network.decoder_layer.output_rows(every_token))
-        banned = NetworkSearch(model.network, model.tokenizer).banned > 0
-        self._common = shortlist.common[~banned[shortlist.common]]
+        self._common, linked = listed_tokens(model, shortlist)
         self._common_rows, self._common_biases = rows[self._common], biases[self._common]
         self._rows, self._scales = (
             integer_rows(rows, bits) if bits else (rows, np.ones_like(biases))
         )
         self._biases = biases
-        linked = np.column_stack([every_token, shortlist.linked])
-        linked[banned[linked] | np.isin(linked, self._common)] = PAD
         self._linked = linked.astype(np.int16 if len(every_token) <= 2**15 else np.int32)
 
     def __call__(self, source: tf.Tensor) -> Candidates:
@@ -34,7 +30,7 @@ class ShortlistGraph:
         batch = source.shape[0]
         linked = tf.cast(tf.gather(self._linked, source), tf.int32)  # [B, S, K]
         own = tf.reshape(linked, (batch, -1))  # [B, N]
-        biases = tf.where(self._is_first(linked), tf.gather(self._biases, linked), _ABSENT)
+        biases = tf.where(self._is_first(linked), tf.gather(self._biases, linked), ABSENT)
         biases, scales = (
             tf.reshape(each, (batch, 1, -1)) for each in (biases, tf.gather(self._scales, own))
         )

@@ -96,7 +96,8 @@ def greedy_search(space: SearchSpace, source_tokens: int) -> Hypotheses:
 
 class _Parts:
     def __init__(self, model: Seq2Seq, shortlist: ShortlistGraph | None) -> None:
-        self._network, self._search = model.network, NetworkSearch(model.network, model.tokenizer)
+        self._network = model.network
+        self._search = NetworkSearch(model.network, model.tokenizer, model.task)
         self._candidates = shortlist or (lambda source: None)
         self._tokenize = TokenizerGraph(model.tokenizer)
         self._detokenize = DetokenizerGraph(model.tokenizer)
