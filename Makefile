@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 MODEL ?= kseq/pretrained/it-en.tflite
 
 .PHONY: setup demo check test lint reference test-jax test-torch test-lowest
-.PHONY: test-install test-serving test-android test-web web bench
+.PHONY: test-distill test-install test-serving test-android test-web web bench
 
 setup: $(INSTALLED)
 
@@ -49,6 +49,15 @@ test-jax test-torch: test-%: setup .venv-%/installed
 
 test-lowest: .venv-lowest/installed
 	.venv-lowest/bin/pytest tests/test_reference.py tests/test_released_formats.py tests/training/test_keras_internals.py
+
+# Hugging Face teachers. It downloads google-t5/t5-small.
+.venv-distill/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-distill
+	.venv-distill/bin/pip install --quiet --editable ".[dev,distill]"
+	touch $@
+
+test-distill: .venv-distill/installed
+	.venv-distill/bin/pytest tests/teachers/test_hugging_face.py
 
 test-install: setup
 	.ci/installs

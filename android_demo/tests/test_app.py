@@ -10,6 +10,10 @@ APP = Path(__file__).parents[1] / "app"
 MANIFEST = APP / "src/main/AndroidManifest.xml"
 SOURCES = sorted((APP / "src/main/java").rglob("*.java"))
 FRAMEWORK = "/usr/share/android-framework-res/framework-res.apk"
+ANDROID, TOOLS = (
+    "{http://schemas.android.com/apk/res/android}",
+    "{http://schemas.android.com/tools}",
+)
 
 
 def gradle_setting(name: str) -> str:
@@ -43,8 +47,10 @@ def test_the_java_parses(run, tmp_path):
     run("javac", "-proc:none", *stop_after_parsing, "-d", tmp_path, *SOURCES)
 
 
-def test_the_manifest_takes_no_permission():
-    permissions = ElementTree.parse(MANIFEST).findall("uses-permission")
-    assert {each.get("{http://schemas.android.com/tools}node") for each in permissions} == {
-        "remove"
+def test_the_manifest_takes_no_permission_and_removes_those_of_litert():
+    actions = {
+        each.get(f"{ANDROID}name").removeprefix("android.permission."): each.get(f"{TOOLS}node")
+        for each in ElementTree.parse(MANIFEST).findall("uses-permission")
     }
+    assert set(actions.values()) == {"remove"}
+    assert {"INTERNET", "FOREGROUND_SERVICE", "FOREGROUND_SERVICE_DATA_SYNC"} <= set(actions)

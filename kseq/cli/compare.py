@@ -66,10 +66,11 @@ def compare(
     from kseq.workflows import compare as workflow
     from kseq.workflows.load import warn_if_reversed
 
-    pairs = read_corpus(corpus, target_file, columns=columns, clean=False)
+    candidates = [workflow.open_candidate(path) for path in model]
+    task = candidates[0].translator.describe().get("task", "translate")
+    pairs = read_corpus(corpus, target_file, columns=columns, clean=False, task=task)
     examples = with_references(pairs, reference, group)
     terms = None if glossary is None else Glossary.of(glossary)
-    candidates = [workflow.open_candidate(path) for path in model]
     directions = {tuple(each.translator.describe()["languages"] or ()) for each in candidates}
     for languages in directions:
         warn_if_reversed(languages, pairs.languages)

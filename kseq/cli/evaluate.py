@@ -74,10 +74,11 @@ def evaluate(
     from kseq.text.glossary import Glossary
     from kseq.workflows.load import load_or_bundled, warn_if_reversed
 
-    pairs = read_corpus(corpus, target_file, columns=columns, clean=False)
+    translator = load_or_bundled(model[0] if model else None)
+    task = translator.describe().get("task", "translate")
+    pairs = read_corpus(corpus, target_file, columns=columns, clean=False, task=task)
     examples = with_references(pairs, reference, group)
     options = {"beam": beam, "glossary": None if glossary is None else Glossary.of(glossary)}
-    translator = load_or_bundled(model[0] if model else None)
     warn_if_reversed(translator.describe()["languages"], pairs.languages)
     with progress_bar("Translating") as show:
         result = scores.measure(translator, examples, tokenize, options, show, worst)

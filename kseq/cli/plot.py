@@ -65,8 +65,9 @@ def length(
     from kseq.workflows.load import load_or_bundled
 
     _check(out, overwrite)
-    pairs = read_corpus(corpus, target_file, columns=columns, clean=False)
     models = {str(path or DEFAULT_MODEL): load_or_bundled(path) for path in model or (None,)}
+    task = next(iter(models.values())).describe().get("task", "translate")
+    pairs = read_corpus(corpus, target_file, columns=columns, clean=False, task=task)
     _save(plot_bleu_by_length(models, pairs, tokenize=tokenize, beam=beam), out)
 
 

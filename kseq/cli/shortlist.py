@@ -30,9 +30,9 @@ def shortlist(
     if out.suffix != ".keras":
         raise KseqError(f"A model is saved as a .keras file, so rename {out}.")
     refuse_overwrite(out, overwrite)
-    pairs = read_corpus(corpus, target_file, columns=columns)
-    unseen = None if valid is None else read_corpus(valid, columns=columns)
     trained = load(model, trainable=True)
+    pairs = read_corpus(corpus, target_file, columns=columns, task=trained.task)
+    unseen = None if valid is None else read_corpus(valid, columns=columns, task=trained.task)
     warn_if_reversed(trained.languages, pairs.languages)
     train, held_out = Mix([(pairs, 1)]).split() if unseen is None else (pairs, unseen)
     bleu_lost = trained.learn_shortlist(train, held_out)

@@ -38,6 +38,9 @@ def translate(
     ] = None,
     out: Annotated[Path | None, Option(help="Where the translation of --file goes.")] = None,
     overwrite: OverwriteOption = False,
+    threads: Annotated[
+        int, Option(min=1, help="Cores that a .tflite may spread many sentences over.")
+    ] = 1,
 ) -> None:
     """Translate text, one line out for each line in, or a whole file."""
     from kseq.text.glossary import Glossary
@@ -57,7 +60,7 @@ def translate(
             "to keep its format, use --file."
         )
     terms = None if glossary is None else Glossary.of(glossary)
-    translator = load_or_bundled(model)
+    translator = load_or_bundled(model, threads=threads)
     if file and out:
         _translate_file(translator, file, out, overwrite, beam, terms)
         return

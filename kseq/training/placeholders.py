@@ -38,7 +38,8 @@ def has_spans(text: str) -> bool:
 
 def mask_spans(pair: Pair) -> Pair:
     """Swap each URL, %s or emoji that both sides hold for a placeholder, as the text layer will."""
-    found = [[each for each in find_verbatim(side) if each[2].kind != Kind.BREAK] for side in pair]
+    unseen = (Kind.BREAK, Kind.ACCELERATOR)  # the text layer sends no placeholder for these
+    found = [[each for each in find_verbatim(side) if each[2].kind not in unseen] for side in pair]
     texts = [[span.text for _, _, span in side] for side in found]
     if sorted(texts[0]) != sorted(texts[1]) or len(texts[0]) > len(PLACEHOLDERS):
         return pair

@@ -15,7 +15,7 @@ from kseq.evaluation.scores import OnProgress, Scores, score_results, translate_
 from kseq.evaluation.significance import Estimate, paired_bootstrap, resamples
 from kseq.evaluation.tokenizers import choose_tokenizer
 from kseq.text.translator import Translator
-from kseq.workflows.load import _bundled_or_own, _locate, load
+from kseq.workflows.load import load, locate
 
 _WARM_UP_SENTENCES = 32
 
@@ -46,7 +46,7 @@ class Comparison:
 
 def open_candidate(model: PathLike) -> Candidate:
     """Load a model. Its size leaves out a run's checkpoints and a SavedModel's older versions."""
-    path = _locate(_bundled_or_own(model, False))
+    path = locate(model)
     files = [path] if path.is_file() else [file for file in path.rglob("*") if file.is_file()]
     return Candidate(os.fspath(model), load(model), sum(file.stat().st_size for file in files))
 

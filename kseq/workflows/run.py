@@ -87,7 +87,8 @@ def run(
         if best.tokenizer.vocabulary_size >= SMALLEST_VOCABULARY:
             best.shortlist = inherited
             _fit_shortlist(best, train, valid, verbose)
-            best.save(plan.folder / MODEL_FILE)
+        best.calibrate(valid)
+        best.save(plan.folder / MODEL_FILE)
         return best
 
 

@@ -128,7 +128,7 @@ def test_tables_name_files_folders_and_patterns_beside_the_config(tmp_path):
         '[[valid]]\npath = "chat.tsv"\n[[valid]]\npath = "more"\nname = "words"'
     )
     file = read_config(home / "mix.toml")
-    mix = read_training_sets(file.corpora, None)
+    mix = read_training_sets(file.corpora, None, "translate")
     assert list(map(list, mix.corpora)) == [[("Ciao", "Hello")], WORDS[:3], WORDS[:2]]
     assert (file.settings, mix.shares) == ({"width": 8}, [0.5, 0.25, 0.25])
     assert list(read_validation_sets(file.valid, None)) == ["chat", "words"]
@@ -161,7 +161,7 @@ def test_a_wrong_table_is_named(tmp_path, toml, message):
     write(tmp_path / "b.tsv", [("en", "it"), ("Thanks", "Grazie")])
     (tmp_path / "mix.toml").write_text(toml)
     with pytest.raises(kseq.KseqError, match=message):
-        read_training_sets(read_config(tmp_path / "mix.toml").corpora, None)
+        read_training_sets(read_config(tmp_path / "mix.toml").corpora, None, "translate")
 
 
 @pytest.mark.slow

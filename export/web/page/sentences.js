@@ -1,23 +1,12 @@
-// From a line of typed text to the sentences that a model reads.
+// From a line of typed text to the sentences that a bare model reads.
 
-// What Python's str.split() takes for white space. JavaScript's \s and trim() differ from it.
-const SPACE = /[\p{White_Space}\x1c-\x1f]+/u;
-// Intl.Segmenter ends a sentence at any full stop before a capital, even in "Dr. J. Rossi".
-const TITLE = /(^| )(\p{Lu}|[Dd]ott|[Dd]r|[Pp]rof|[Ss]ig|[Aa]vv|[Ii]ng|Mrs?|Ms|St)(\.ra|\.ssa)?\. $/u;
+import { normalize } from "./text/rules.js";
+import { mask } from "./text/spans.js";
+import * as splitting from "./text/splitting.js";
 
-const segmenter = new Intl.Segmenter("en", { granularity: "sentence" });
-
-/** Drop NUL, collapse white space and apply NFC. */
-function normalize(text) {
-  return text.replaceAll("\0", "").split(SPACE).filter(Boolean).join(" ").normalize("NFC");
-}
-
+/** The normalized sentences of a line. A `Translator` splits its text by itself. */
 export function splitSentences(line) {
-  const sentences = [];
-  let afterTitle = false;
-  for (const { segment } of segmenter.segment(normalize(line))) {
-    sentences.push(afterTitle ? sentences.pop() + segment : segment);
-    afterTitle = TITLE.test(segment);
-  }
-  return sentences.map(normalize);
+  const masked = mask(normalize(line));
+  const sentences = masked.divide(splitting.splitSentences(masked.text));
+  return sentences.map((sentence) => normalize(sentence.unmask())).filter(Boolean);
 }

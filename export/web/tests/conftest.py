@@ -27,6 +27,17 @@ def model():
 
 
 @pytest.fixture(scope="session")
+def node():
+    """Call with a script of this folder and its input, and get its output. Both go as JSON."""
+
+    def run(script, value, *arguments):
+        command = [require("node", "nodejs"), WEB / "tests" / script, *arguments]
+        return json.loads(subprocess.check_output(command, input=json.dumps(value).encode()))
+
+    return run
+
+
+@pytest.fixture(scope="session")
 def serve_command():
     require("npm", "npm")
     return [sys.executable, WEB / "serve.py"]

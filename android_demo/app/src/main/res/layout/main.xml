@@ -43,6 +43,8 @@
 
             <TextView android:id="@+id/problem" style="@style/Warning" />
 
+            <Button android:id="@+id/retry" style="@style/TextButton" android:text="@string/retry" />
+
             <LinearLayout style="@style/Card" android:backgroundTint="@color/source_card">
 
                 <LinearLayout style="@style/Row">
@@ -51,6 +53,12 @@
                         android:id="@+id/source_language"
                         style="@style/Language"
                         android:labelFor="@+id/source" />
+
+                    <ImageButton
+                        android:id="@+id/swap"
+                        style="@style/IconButton"
+                        android:contentDescription="@string/swap"
+                        android:src="@drawable/swap" />
 
                     <ImageButton
                         android:id="@+id/clear"
@@ -78,7 +86,7 @@
                     <TextView android:id="@+id/target_language" style="@style/Language" />
 
                     <TextView
-                        android:id="@+id/time"
+                        android:id="@+id/status"
                         style="@style/Note"
                         android:layout_marginEnd="12dp" />
                 </LinearLayout>
@@ -89,6 +97,12 @@
                     android:hint="@string/target_hint"
                     android:saveEnabled="false"
                     android:textIsSelectable="true" />
+
+                <TextView
+                    android:id="@+id/doubtful"
+                    style="@style/Warning"
+                    android:text="@string/doubtful"
+                    android:textColor="@color/faint_ink" />
 
                 <TextView android:id="@+id/cut" style="@style/Warning" android:text="@string/cut" />
 
@@ -115,6 +129,8 @@
                         android:src="@drawable/share" />
                 </LinearLayout>
             </LinearLayout>
+
+            <TextView style="@style/Note" android:padding="12dp" android:text="@string/limits" />
         </LinearLayout>
     </ScrollView>
 </FrameLayout>

@@ -7,5 +7,6 @@
     <color name="ink">#E3EAE7</color>
     <color name="faint_ink">#A6B5B0</color>
     <color name="accent">#74DBC4</color>
+    <color name="doubt">#544400</color>
     <color name="warning">#FFB4A9</color>
 </resources>

@@ -7,6 +7,7 @@
     <color name="ink">#16201D</color>
     <color name="faint_ink">#4E5C58</color>
     <color name="accent">#00695A</color>
+    <color name="doubt">#FFE9A8</color>
     <color name="warning">#A8261B</color>
     <color name="launcher">#00695A</color>
 </resources>

@@ -5,12 +5,29 @@ import java.io.IOException;
 import java.io.InputStream;
 import kseq.core.screen.ModelSource;
 
-/** The model that the build put among the assets. */
+/** A model that the build put among the assets. */
 final class BundledModel implements ModelSource {
   private final Context application;
+  private final String asset;
 
-  BundledModel(Context context) {
-    application = context.getApplicationContext();
+  private BundledModel(Context context, String asset) {
+    this.application = context.getApplicationContext();
+    this.asset = asset;
+  }
+
+  static BundledModel forward(Context context) {
+    return new BundledModel(context, "model.tflite");
+  }
+
+  /** The other direction, or null if the build has none. */
+  static BundledModel reverse(Context context) {
+    BundledModel model = new BundledModel(context, "reverse.tflite");
+    try {
+      model.open().close();
+      return model;
+    } catch (IOException absent) {
+      return null;
+    }
   }
 
   @Override
@@ -20,6 +37,6 @@ final class BundledModel implements ModelSource {
 
   @Override
   public InputStream open() throws IOException {
-    return application.getAssets().open("model.tflite");
+    return application.getAssets().open(asset);
   }
 }

@@ -1,15 +1,12 @@
 package kseq.app;
 
 import java.nio.ByteBuffer;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.Map;
-import kseq.core.Runner;
-import kseq.core.Signature;
+import kseq.core.TensorRunner;
 import org.tensorflow.lite.Interpreter;
 
 /** Runs a model through LiteRT's interpreter. */
-public final class LiteRtRunner implements Runner {
+public final class LiteRtRunner implements TensorRunner {
   private final Interpreter interpreter;
 
   public LiteRtRunner(ByteBuffer model) {
@@ -18,13 +15,8 @@ public final class LiteRtRunner implements Runner {
   }
 
   @Override
-  public void run(Signature signature) {
-    Map<String, Object> inputs = Collections.singletonMap("text", signature.text);
-    Map<String, Object> outputs = new HashMap<>();
-    outputs.put("translation", signature.translation);
-    outputs.put("score", signature.score);
-    outputs.put("finished", signature.finished);
-    interpreter.runSignature(inputs, outputs, signature.name);
+  public void runSignature(Map<String, Object> inputs, Map<String, Object> outputs, String name) {
+    interpreter.runSignature(inputs, outputs, name);
   }
 
   @Override

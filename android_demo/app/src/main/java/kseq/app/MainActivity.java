@@ -9,7 +9,10 @@ import android.os.Bundle;
 import android.os.Handler;
 import android.os.Looper;
 import android.text.Editable;
+import android.text.SpannableString;
+import android.text.Spanned;
 import android.text.TextWatcher;
+import android.text.style.BackgroundColorSpan;
 import android.view.View;
 import android.widget.EditText;
 import android.widget.TextView;
@@ -17,17 +20,21 @@ import android.widget.Toast;
 import java.util.Locale;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import kseq.core.Translation;
+import kseq.core.screen.ModelSource;
 import kseq.core.screen.Screen;
 import kseq.core.screen.ScreenState;
 
 /** Binds the views to a {@link Screen}, which holds the logic and outlives a rotation. */
 public final class MainActivity extends Activity {
   private static final int PICK_MODEL = 1;
+  private static final float DISABLED_ALPHA = 0.38f;
   private static final Executor WORKER = Executors.newSingleThreadExecutor();
   private static final Executor UI = new Handler(Looper.getMainLooper())::post;
 
   private Screen screen;
-  private String translation = "";
+  private ScreenState state;
+  private Translation shown;
 
   @Override
   protected void onCreate(Bundle savedState) {
@@ -35,7 +42,8 @@ public final class MainActivity extends Activity {
     setContentView(R.layout.main);
     screen = (Screen) getLastNonConfigurationInstance();
     if (screen == null) {
-      screen = new Screen(new BundledModel(this), LiteRtRunner::new, WORKER, UI);
+      ModelSource reverse = BundledModel.reverse(this);
+      screen = new Screen(BundledModel.forward(this), reverse, LiteRtRunner::new, WORKER, UI);
     }
 
     EditText source = findViewById(R.id.source);
@@ -47,8 +55,10 @@ public final class MainActivity extends Activity {
     }
 
     onClick(R.id.clear, () -> source.setText(""));
-    onClick(R.id.copy, this::copy);
-    onClick(R.id.share, this::share);
+    onClick(R.id.swap, screen::swap);
+    onClick(R.id.retry, screen::retry);
+    onClick(R.id.copy, () -> handOver(this::copy));
+    onClick(R.id.share, () -> handOver(this::share));
     onClick(R.id.replace, this::replaceSelection);
     onClick(R.id.open_model, this::pickModel);
     onClick(R.id.use_bundled, screen::openBundled);
@@ -76,26 +86,53 @@ public final class MainActivity extends Activity {
   }
 
   private void render(ScreenState state) {
+    this.state = state;
     Locale reader = getResources().getConfiguration().getLocales().get(0);
-    boolean translated = state.hasTranslation();
-    translation = state.translation().text;
 
     setText(R.id.model, state.isOpening() ? getString(R.string.opening) : state.modelName());
     setText(R.id.source_language, state.sourceLanguage(reader, getString(R.string.source)));
     setText(R.id.target_language, state.targetLanguage(reader, getString(R.string.target)));
-    setText(R.id.translation, translation);
-    setText(R.id.time, translated ? getString(R.string.time, state.milliseconds()) : "");
+    setText(R.id.source, state.source()); // a swap changes it
+    setText(R.id.status, status(state));
     setText(R.id.problem, state.problem());
+    showTranslation(state);
 
     setVisible(R.id.problem, !state.problem().isEmpty());
+    setVisible(R.id.retry, state.canRetry());
     setVisible(R.id.cut, !state.translation().finished);
+    setVisible(R.id.doubtful, !state.doubts().isEmpty());
+    setVisible(R.id.swap, state.canSwap());
     setVisible(R.id.use_bundled, state.isModelPicked());
-    setVisible(R.id.actions, translated);
+    setVisible(R.id.actions, !state.markedText().isEmpty());
     setVisible(R.id.replace, isSelectionEditable());
+    for (int id : new int[] {R.id.copy, R.id.share, R.id.replace}) {
+      findViewById(id).setEnabled(state.hasTranslation());
+      findViewById(id).setAlpha(state.hasTranslation() ? 1 : DISABLED_ALPHA);
+    }
+  }
+
+  private String status(ScreenState state) {
+    if (state.sentencesDone() < state.sentenceCount()) {
+      return getString(R.string.progress, state.sentencesDone(), state.sentenceCount());
+    }
+    return state.hasTranslation() ? getString(R.string.time, state.milliseconds()) : "";
+  }
+
+  private void showTranslation(ScreenState state) {
+    if (shown != state.translation()) {
+      shown = state.translation();
+      SpannableString text = new SpannableString(state.markedText());
+      for (ScreenState.Range doubt : state.doubts()) {
+        Object highlight = new BackgroundColorSpan(getColor(R.color.doubt));
+        text.setSpan(highlight, doubt.start, doubt.end, Spanned.SPAN_EXCLUSIVE_EXCLUSIVE);
+      }
+      TextView view = findViewById(R.id.translation);
+      view.setText(text);
+    }
   }
 
   private void copy() {
-    ClipData clip = ClipData.newPlainText(getString(R.string.target), translation);
+    ClipData clip = ClipData.newPlainText(getString(R.string.target), state.markedText());
     getSystemService(ClipboardManager.class).setPrimaryClip(clip);
     if (Build.VERSION.SDK_INT < Build.VERSION_CODES.TIRAMISU) { // later versions say so themselves
       Toast.makeText(this, R.string.copied, Toast.LENGTH_SHORT).show();
@@ -104,7 +141,16 @@ public final class MainActivity extends Activity {
 
   private void share() {
     Intent send = new Intent(Intent.ACTION_SEND).setType("text/plain");
-    startActivity(Intent.createChooser(send.putExtra(Intent.EXTRA_TEXT, translation), null));
+    startActivity(Intent.createChooser(send.putExtra(Intent.EXTRA_TEXT, state.markedText()), null));
+  }
+
+  /** A work profile may forbid the clipboard, and a long text may not fit between processes. */
+  private void handOver(Runnable action) {
+    try {
+      action.run();
+    } catch (RuntimeException refused) {
+      Toast.makeText(this, R.string.not_sent, Toast.LENGTH_LONG).show();
+    }
   }
 
   private boolean isSelectionEditable() {
@@ -113,7 +159,7 @@ public final class MainActivity extends Activity {
   }
 
   private void replaceSelection() {
-    setResult(RESULT_OK, new Intent().putExtra(Intent.EXTRA_PROCESS_TEXT, translation));
+    setResult(RESULT_OK, new Intent().putExtra(Intent.EXTRA_PROCESS_TEXT, state.markedText()));
     finish();
   }
 

@@ -2,7 +2,7 @@ package kseq.core;
 
 import java.io.IOException;
 
-/** A file that cannot serve as a model. The message is meant for the user. */
+/** Why a file cannot serve as a model. The message is meant for the user. */
 public final class ModelException extends IOException {
   private static final long serialVersionUID = 1;
 
@@ -21,6 +21,18 @@ public final class ModelException extends IOException {
 
   static ModelException damaged(Throwable cause) {
     return new ModelException("This file is truncated or damaged. Copy or export it again.", cause);
+  }
+
+  static ModelException refused(Throwable cause) {
+    return new ModelException(
+        "This model is intact, but this version of LiteRT cannot run it: " + cause.getMessage(),
+        cause);
+  }
+
+  static ModelException noRuntime(Throwable cause) {
+    return new ModelException(
+        "LiteRT's native library did not load. Install a build for this device's processor.",
+        cause);
   }
 
   static ModelException newer(int version, int newestKnown) {

@@ -2,40 +2,53 @@ package kseq.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** A signature and its tensors. Text is UTF-8, one byte to an int, padded with zeros. */
+/**
+ * A signature that translates, and its tensors. Text is UTF-8, one byte to an int, padded with
+ * zeros. Only a {@link TensorRunner} is given a batch, whose rows follow each other.
+ */
 public final class Signature {
   public final String name;
   public final int[] text;
   public final int[] translation;
-  public final float[] score = new float[1];
-  public final int[] finished = new int[1];
+  public final float[] score;
+  public final int[] finished;
 
-  Signature(String name, int textSize, int translationSize) {
+  final int rows;
+  final int sourceBytes;
+  private final int sourceTokens; // the end token included
+
+  Signature(String name, int rows, int sourceBytes, int sourceTokens, int targetBytes) {
     this.name = name;
-    text = new int[textSize];
-    translation = new int[translationSize];
+    this.rows = rows;
+    this.sourceBytes = sourceBytes;
+    this.sourceTokens = sourceTokens;
+    text = new int[rows * sourceBytes];
+    translation = new int[rows * targetBytes];
+    score = new float[rows];
+    finished = new int[rows];
   }
 
   /** The model takes a buffer with no zero at its end as cut. */
-  boolean fits(byte[] utf8) {
-    return utf8.length < text.length;
+  boolean fits(int bytes, int tokens) {
+    return bytes < sourceBytes && tokens <= sourceTokens;
   }
 
-  void pack(byte[] utf8) {
-    for (int i = 0; i < text.length; i++) {
-      text[i] = i < utf8.length ? Byte.toUnsignedInt(utf8[i]) : 0;
+  void pack(int row, byte[] utf8) {
+    for (int i = 0; i < sourceBytes; i++) {
+      text[row * sourceBytes + i] = i < utf8.length ? Byte.toUnsignedInt(utf8[i]) : 0;
     }
   }
 
-  Translation unpack() {
-    int end = translation.length;
-    while (end > 0 && translation[end - 1] == 0) {
-      end--;
+  Translation unpack(int row) {
+    int length = translation.length / rows;
+    int start = row * length;
+    while (length > 0 && translation[start + length - 1] == 0) {
+      length--;
     }
-    byte[] utf8 = new byte[end];
-    for (int i = 0; i < end; i++) {
-      utf8[i] = (byte) translation[i];
+    byte[] utf8 = new byte[length];
+    for (int i = 0; i < length; i++) {
+      utf8[i] = (byte) translation[start + i];
     }
-    return new Translation(new String(utf8, UTF_8), score[0], finished[0] != 0);
+    return new Translation(new String(utf8, UTF_8), score[row], finished[row] != 0);
   }
 }

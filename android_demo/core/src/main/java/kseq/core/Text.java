@@ -1,50 +1,74 @@
 package kseq.core;
 
-import java.text.BreakIterator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
-/** Brings text into the form that a model reads. */
+/** Operations on strings, with the meanings that they have in the Python layer. */
 final class Text {
-  // The white space of Python's str.split, which the model was trained with. \s is another set.
-  private static final Pattern SPACE = Pattern.compile("[\\t-\\r\\x1c-\\x1f\\x85\\p{Z}]+");
-
-  // BreakIterator ends a sentence at any full stop before a capital, even in "Dr. Rossi".
-  private static final Pattern TITLE_OR_INITIAL =
-      Pattern.compile(
-          "(?:^|[ ('’\"«“])(?:\\p{Lu}|(?i:avv|dott|dr|ing|mme|mrs?|ms|prof|sig|sra?))"
-              + "(?:\\.ra|\\.na|\\.ssa)?\\. $");
-
   private Text() {}
 
-  /** Drops NUL, collapses white space and applies NFC. */
+  /** The form in which a model reads text: no NUL, white space collapsed, and NFC. */
   static String normalize(String text) {
-    String collapsed =
-        SPACE
-            .splitAsStream(text.replace("\0", ""))
-            .filter(word -> !word.isEmpty())
-            .collect(Collectors.joining(" "));
-    return Normalizer.normalize(collapsed, Normalizer.Form.NFC);
+    String spaced = Rules.pattern("spaces").matcher(text.replace("\0", "")).replaceAll(" ");
+    return Normalizer.normalize(squeeze(spaced), Normalizer.Form.NFC);
   }
 
-  /** The sentences of one line, each with the space that follows it. */
-  static List<String> sentences(String line, Locale language) {
-    String text = normalize(line);
-    BreakIterator ends = BreakIterator.getSentenceInstance(language);
-    ends.setText(text);
-    List<String> sentences = new ArrayList<>();
-    int start = 0;
-    for (int end = ends.next(); end != BreakIterator.DONE; end = ends.next()) {
-      String sentence = text.substring(start, end);
-      if (!TITLE_OR_INITIAL.matcher(sentence).find()) {
-        sentences.add(sentence);
-        start = end;
-      }
+  /** What stands between plain spaces. */
+  static List<String> words(String text) {
+    List<String> words = new ArrayList<>(Arrays.asList(text.split(" ")));
+    words.removeIf(String::isEmpty);
+    return words;
+  }
+
+  static String squeeze(String text) {
+    return String.join(" ", words(text));
+  }
+
+  /** Lengths are counted in UTF-8 bytes, which every runtime counts alike. */
+  static int size(String text) {
+    return text.getBytes(UTF_8).length;
+  }
+
+  static int codePoints(String text) {
+    return text.codePointCount(0, text.length());
+  }
+
+  /** At most so many of the first code points. */
+  static String clip(String text, int most) {
+    return codePoints(text) <= most ? text : text.substring(0, text.offsetByCodePoints(0, most));
+  }
+
+  static String withoutLoneSurrogates(String text) {
+    int[] codes =
+        text.codePoints()
+            .map(code -> Character.getType(code) == Character.SURROGATE ? 0xfffd : code)
+            .toArray();
+    return new String(codes, 0, codes.length);
+  }
+
+  static String respell(String text, Map<String, String> spellings) {
+    for (Map.Entry<String, String> spelling : spellings.entrySet()) {
+      text = text.replace(spelling.getKey(), spelling.getValue());
     }
-    return sentences;
+    return text;
+  }
+
+  /** Replaces each match with plain text. */
+  static String replace(Pattern pattern, String text, Function<MatchResult, String> replacement) {
+    StringBuilder result = new StringBuilder();
+    int position = 0;
+    for (Matcher match = pattern.matcher(text); match.find(); position = match.end()) {
+      result.append(text, position, match.start()).append(replacement.apply(match));
+    }
+    return result.append(text, position, text.length()).toString();
   }
 }

@@ -11,6 +11,7 @@ import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.util.zip.CRC32;
 
 /** Just enough of the .tflite FlatBuffer to find a metadata entry, which LiteRT's API hides. */
 final class TfliteFile {
@@ -20,6 +21,9 @@ final class TfliteFile {
   private static final int METADATA_NAME = 0;
   private static final int METADATA_BUFFER = 1;
   private static final int BUFFER_DATA = 0;
+
+  private static final String CHECKSUM_KEY = "{\"crc32\": \"";
+  private static final String BLANK_CHECKSUM = "00000000";
 
   final ByteBuffer content;
 
@@ -64,15 +68,36 @@ final class TfliteFile {
 
   /** The text of the metadata entry called {@code name}. */
   String metadata(String name) throws ModelException {
+    return UTF_8.decode(entry(name)).toString();
+  }
+
+  /** Whether the entry starts with a checksum, which older files lack. Throws if it is wrong. */
+  boolean verify(String name) throws ModelException {
+    String json = metadata(name);
+    if (!json.startsWith(CHECKSUM_KEY)) {
+      return false;
+    }
+    int digits = entry(name).position() + CHECKSUM_KEY.length();
+    CRC32 checksum = new CRC32();
+    checksum.update(slice(0, digits));
+    checksum.update(BLANK_CHECKSUM.getBytes(UTF_8));
+    checksum.update(slice(digits + BLANK_CHECKSUM.length(), content.capacity()));
+    if (!json.startsWith(String.format("%08x", checksum.getValue()), CHECKSUM_KEY.length())) {
+      throw ModelException.damaged(null);
+    }
+    return true;
+  }
+
+  private ByteBuffer entry(String name) throws ModelException {
     try {
       int model = follow(0);
       int entries = field(model, MODEL_METADATA);
       int count = entries == 0 ? 0 : content.getInt(follow(entries));
       for (int i = 0; i < count; i++) {
         int entry = element(entries, i);
-        if (text(field(entry, METADATA_NAME)).equals(name)) {
+        if (bytes(field(entry, METADATA_NAME)).equals(UTF_8.encode(name))) {
           int index = content.getInt(field(entry, METADATA_BUFFER));
-          return text(field(element(field(model, MODEL_BUFFERS), index), BUFFER_DATA));
+          return bytes(field(element(field(model, MODEL_BUFFERS), index), BUFFER_DATA));
         }
       }
     } catch (IndexOutOfBoundsException | IllegalArgumentException pastTheEnd) {
@@ -97,13 +122,17 @@ final class TfliteFile {
     return follow(follow(vectorField) + 4 + 4 * index);
   }
 
-  private String text(int field) {
+  private ByteBuffer bytes(int field) {
     if (field == 0) {
-      return "";
+      return slice(0, 0);
     }
     int start = follow(field) + 4;
+    return slice(start, start + content.getInt(start - 4));
+  }
+
+  private ByteBuffer slice(int start, int end) {
     ByteBuffer bytes = content.duplicate();
-    bytes.limit(start + content.getInt(start - 4)).position(start);
-    return UTF_8.decode(bytes).toString();
+    bytes.limit(end).position(start);
+    return bytes;
   }
 }

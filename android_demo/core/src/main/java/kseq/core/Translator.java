@@ -1,12 +1,9 @@
 package kseq.core;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.StringJoiner;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
@@ -14,24 +11,36 @@ import java.util.function.BooleanSupplier;
 public final class Translator implements AutoCloseable {
   private final Metadata metadata;
   private final Runner runner;
+  private final Search search;
+  private final AttentionReader attention; // null where the runner or the model gives none
 
   private Translator(Metadata metadata, Runner runner) {
     this.metadata = metadata;
     this.runner = runner;
+    boolean tokenizes = runner instanceof TensorRunner && Tokenizer.isIn(metadata);
+    Tokenizer tokenizer = tokenizes ? new Tokenizer(metadata, (TensorRunner) runner) : null;
+    search = new Search(metadata, runner, tokenizer);
+    attention =
+        tokenizes && AttentionReader.isIn(metadata)
+            ? new AttentionReader(metadata, (TensorRunner) runner, tokenizer)
+            : null;
   }
 
   /**
    * Reads a model to its end, and leaves the stream for the caller to close.
    *
-   * @throws ModelException for a foreign, damaged or newer file
+   * @throws ModelException for a foreign, damaged or newer file, or if LiteRT does not load
    */
   public static Translator open(InputStream model, Runner.Factory runtime) throws IOException {
     TfliteFile file = TfliteFile.read(model);
     Metadata metadata = new Metadata(file.metadata(Metadata.ENTRY));
+    boolean intact = file.verify(Metadata.ENTRY);
     try {
       return new Translator(metadata, runtime.load(file.content));
     } catch (IllegalArgumentException | IllegalStateException refused) {
-      throw ModelException.damaged(refused);
+      throw intact ? ModelException.refused(refused) : ModelException.damaged(refused);
+    } catch (UnsatisfiedLinkError | NoClassDefFoundError missing) { // the second, on a retry
+      throw ModelException.noRuntime(missing);
     }
   }
 
@@ -40,55 +49,58 @@ public final class Translator implements AutoCloseable {
     return metadata.languages;
   }
 
-  /** Translates a text sentence by sentence, and keeps its lines. */
+  /** Translates a text of any length, keeping its lines, URLs, numbers, placeholders and tags. */
   public Translation translate(String text) {
-    return translate(text, () -> false);
+    return translate(text, null, null);
   }
 
   /** The same, but throws {@link CancellationException} between sentences once cancelled. */
   public Translation translate(String text, BooleanSupplier cancelled) {
-    Locale language =
-        languages().isEmpty() ? Locale.ROOT : Locale.forLanguageTag(languages().get(0));
-    StringJoiner lines = new StringJoiner("\n");
-    float score = 0;
-    boolean finished = true;
-    for (String line : text.split("\\R", -1)) {
-      StringJoiner sentences = new StringJoiner(" ");
-      for (String sentence : Text.sentences(line, language)) {
-        if (cancelled.getAsBoolean()) {
-          throw new CancellationException();
-        }
-        Translation result = translateSentence(sentence);
-        sentences.add(result.text);
-        score += result.score;
-        finished &= result.finished;
-      }
-      lines.add(sentences.toString());
-    }
-    return new Translation(lines.toString(), score, finished);
+    return layer(cancelled).translate(text, null, null);
+  }
+
+  /**
+   * The same, with fixed translations of terms and with reports on the way. Either may be null.
+   *
+   * @throws IllegalArgumentException for a glossary with a model that transduces
+   */
+  public Translation translate(String text, Glossary glossary, Progress progress) {
+    BooleanSupplier cancelled = () -> progress != null && progress.isCancelled();
+    return layer(cancelled).translate(text, glossary, progress);
   }
 
   /** The bare model's answer for one sentence, from the fastest signature that can finish it. */
   public Translation translateSentence(String sentence) {
-    byte[] utf8 = Text.normalize(sentence).getBytes(UTF_8);
-    Signature fast = metadata.fast;
-    if (fast != null && fast.fits(utf8)) {
-      Translation result = run(fast, utf8);
-      if (result.finished) {
-        return result;
-      }
-    }
-    return run(metadata.full, utf8);
-  }
-
-  private Translation run(Signature signature, byte[] utf8) {
-    signature.pack(utf8);
-    runner.run(signature);
-    return signature.unpack();
+    String source = Text.normalize(sentence);
+    Translation answer = search.translate(Collections.singletonList(source), () -> {}).get(0);
+    return answer.asSentence(metadata.profile.confidence(source, answer));
   }
 
   @Override
   public void close() {
     runner.close();
+  }
+
+  private Layer layer(BooleanSupplier cancelled) {
+    Runnable stopIfCancelled =
+        () -> {
+          if (cancelled.getAsBoolean()) {
+            throw new CancellationException();
+          }
+        };
+    return new Layer(
+        metadata.profile,
+        new Layer.Model() {
+          @Override
+          public List<Translation> translate(List<String> sentences) {
+            return search.translate(sentences, stopIfCancelled);
+          }
+
+          @Override
+          public Attention attend(String source, String target) {
+            stopIfCancelled.run();
+            return attention == null ? null : attention.read(source, target);
+          }
+        });
   }
 }

@@ -5,7 +5,9 @@ import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.util.Arrays;
+import java.util.Random;
 import org.junit.Test;
 
 public class BadModelTest {
@@ -26,7 +28,7 @@ public class BadModelTest {
 
   @Test
   public void namesANewerFormatBeforeReadingTheRest() {
-    assertRefused("format version 2", FakeModel.withEntry("kseq", "{'format_version': 2}"));
+    assertRefused("format version 3", FakeModel.withEntry("kseq", "{'format_version': 3}"));
   }
 
   @Test
@@ -51,6 +53,50 @@ public class BadModelTest {
           throw new IllegalArgumentException();
         };
     assertRefused("damaged", GOOD);
+  }
+
+  @Test
+  public void refusesAnyChangeAfterAChecksum() throws IOException {
+    Translator.open(new ByteArrayInputStream(FakeModel.withChecksum()), runtime);
+    for (int place = FakeModel.ENTRY_START + 11; place < FakeModel.withChecksum().length; place++) {
+      byte[] file = FakeModel.withChecksum();
+      file[place] ^= 1;
+      assertRefused("damaged", file);
+    }
+  }
+
+  @Test
+  public void blamesTheRuntimeThatRefusesAnIntactFile() {
+    runtime =
+        model -> {
+          throw new IllegalArgumentException("no such op");
+        };
+    assertRefused("LiteRT cannot run it: no such op", FakeModel.withChecksum());
+  }
+
+  @Test
+  public void namesAMissingNativeLibrary() {
+    runtime =
+        model -> {
+          throw new UnsatisfiedLinkError();
+        };
+    assertRefused("native library", GOOD);
+  }
+
+  @Test
+  public void opensOrRefusesAFileWithRandomDamage() throws IOException {
+    Random random = new Random(0);
+    int refused = 0;
+    for (int trial = 0; trial < 1000; trial++) {
+      byte[] file = FakeModel.file("['it', 'en']", FakeModel.BOTH);
+      file[random.nextInt(file.length)] = (byte) random.nextInt();
+      try {
+        Translator.open(new ByteArrayInputStream(file), runtime).translate("Ciao");
+      } catch (ModelException expected) {
+        refused++;
+      }
+    }
+    assertTrue(refused > 500);
   }
 
   private void assertRefused(String words, byte[] file) {

@@ -7,6 +7,7 @@ import java.util.List;
 public final class FakeRunner implements Runner {
   public final List<String> calls = new ArrayList<>();
   public Runnable duringRun = () -> {};
+  public float score = -1;
   public boolean closed;
 
   @Override
@@ -22,7 +23,7 @@ public final class FakeRunner implements Runner {
       signature.translation[i] = code < 128 ? Character.toUpperCase(code) : code;
     }
     boolean whole = length < signature.text.length && length <= signature.translation.length;
-    signature.score[0] = -1;
+    signature.score[0] = score;
     signature.finished[0] = whole ? 1 : 0;
   }
 

@@ -1,9 +1,11 @@
 package kseq.core;
 
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertThrows;
 
-import java.util.Arrays;
-import java.util.Locale;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
 import org.junit.Test;
 
 public class TextTest {
@@ -23,23 +25,26 @@ public class TextTest {
   }
 
   @Test
-  public void splitsAtSentenceEnds() {
-    assertSentences("Costa 3.50 euro. ", "Davvero? ", "Sì!");
-    assertSentences();
+  public void lowersASigmaAsUnicodeDoes() {
+    assertEquals("οδος-α σ οσο οσ'α ος1α 𐐨ς", LetterCase.lower("ΟΔΟΣ-Α Σ ΟΣΟ ΟΣ'Α ΟΣ1Α 𐐀Σ"));
   }
 
   @Test
-  public void keepsTitlesAndInitialsWithTheirNames() {
-    assertSentences("Il sig. Rossi e l'avv. Bianchi. ", "La dott.ssa Verdi e J. Doe. ", "Ciao");
+  public void refusesAGlossaryThatIsEmptyLongOrTorn() {
+    String[][] entries = {
+      {"rete", " "}, {"rete", null}, {"\ud800", "x"}, {String.format("%0201d", 1), "x"}
+    };
+    for (String[] entry : entries) {
+      Map<String, String> terms = Collections.singletonMap(entry[0], entry[1]);
+      assertThrows(IllegalArgumentException.class, () -> new Glossary(terms));
+    }
   }
 
   @Test
-  public void keepsAFinalInitial() {
-    assertSentences("Serve la vitamina C.");
-  }
-
-  private static void assertSentences(String... sentences) {
-    assertEquals(
-        Arrays.asList(sentences), Text.sentences(String.join("", sentences), Locale.ITALIAN));
+  public void refusesTwoTranslationsOfOneTerm() {
+    Map<String, String> terms = new HashMap<>();
+    terms.put("l'ora", "the hour");
+    terms.put("l’ora", "the time");
+    assertThrows(IllegalArgumentException.class, () -> new Glossary(terms));
   }
 }

@@ -55,8 +55,16 @@ public class TranslatorTest {
   @Test
   public void keepsLinesAndSumsScores() throws IOException {
     Translation result = open(FakeModel.FULL).translate("Uno.  Due?\r\n \nTre\n");
-    assertEquals("UNO. DUE?\n\nTRE\n", result.text);
+    assertEquals("UNO.  DUE?\r\n \nTRE\n", result.text);
     assertEquals(-3, result.score, 0);
+  }
+
+  @Test
+  public void givesEachLineAsItIsToAModelThatTransduces() throws IOException {
+    byte[] file = FakeModel.withKeys("'format_version': 2, 'task': 'transduce'");
+    Translator translator = Translator.open(new ByteArrayInputStream(file), model -> runner);
+    assertEquals("A. B? <I>\n3/4", translator.translate("a. B? <i>\n3/4").text);
+    assertEquals(2, runner.calls.size());
   }
 
   private Translator open(String signatures) throws IOException {

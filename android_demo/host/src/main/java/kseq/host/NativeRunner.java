@@ -6,17 +6,18 @@ import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
-import kseq.core.Runner;
-import kseq.core.Signature;
+import kseq.core.TensorRunner;
 
 /** Runs a model through the libLiteRt.so of ai-edge-litert 2.4. Other versions' ABIs differ. */
-final class NativeRunner implements Runner {
+final class NativeRunner implements TensorRunner {
   private static final int CPU = 1;
   private static final int READ = 0;
   private static final int WRITE = 1;
@@ -44,18 +45,14 @@ final class NativeRunner implements Runner {
   }
 
   @Override
-  public void run(Signature signature) {
-    Buffers bound = buffers.computeIfAbsent(signature.name, this::allocate);
-    access(bound.inputs.get("text"), WRITE, bytes -> bytes.asIntBuffer().put(signature.text));
-    Pointer[] inputs = bound.inputs.values().toArray(Pointer[]::new);
-    Pointer[] outputs = bound.outputs.values().toArray(Pointer[]::new);
+  public void runSignature(Map<String, Object> inputs, Map<String, Object> outputs, String name) {
+    Buffers bound = buffers.computeIfAbsent(name, this::allocate);
+    inputs.forEach((key, from) -> access(bound.inputs.get(key), WRITE, to -> write(from, to)));
+    Pointer[] in = bound.inputs.values().toArray(Pointer[]::new);
+    Pointer[] out = bound.outputs.values().toArray(Pointer[]::new);
     LiteRt.call(
-        "RunCompiledModel",
-        compiled, bound.index, (long) inputs.length, inputs, (long) outputs.length, outputs);
-    Map<String, Pointer> out = bound.outputs;
-    access(out.get("translation"), READ, bytes -> bytes.asIntBuffer().get(signature.translation));
-    access(out.get("score"), READ, bytes -> bytes.asFloatBuffer().get(signature.score));
-    access(out.get("finished"), READ, bytes -> bytes.asIntBuffer().get(signature.finished));
+        "RunCompiledModel", compiled, bound.index, (long) in.length, in, (long) out.length, out);
+    outputs.forEach((key, to) -> access(bound.outputs.get(key), READ, from -> read(from, to)));
   }
 
   @Override
@@ -99,6 +96,23 @@ final class NativeRunner implements Runner {
       byName.put(name, own("TensorBuffer", buffer));
     }
     return byName;
+  }
+
+  // These two move a buffer's position, as the interpreter on Android does.
+  private static void write(Object from, ByteBuffer to) {
+    if (from instanceof IntBuffer ints) {
+      to.asIntBuffer().put(ints);
+    } else {
+      to.asFloatBuffer().put((FloatBuffer) from);
+    }
+  }
+
+  private static void read(ByteBuffer from, Object to) {
+    if (to instanceof IntBuffer ints) {
+      ints.put(from.asIntBuffer());
+    } else {
+      ((FloatBuffer) to).put(from.asFloatBuffer());
+    }
   }
 
   private static void access(Pointer buffer, int mode, Consumer<ByteBuffer> action) {

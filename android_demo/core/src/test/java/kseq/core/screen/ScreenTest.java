@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Queue;
@@ -25,12 +26,18 @@ public class ScreenTest {
   private final Queue<Runnable> ui = new ArrayDeque<>();
   private final List<FakeRunner> runners = new ArrayList<>();
   private final List<String> shown = new ArrayList<>();
+  private boolean linked = true;
   private Screen screen;
   private ScreenState state;
 
   @Before
   public void start() {
-    screen = new Screen(model("bundled", "['it', 'en']"), this::load, worker::add, ui::add);
+    start(model("bundled", "['it', 'en']"), model("reverse", "['en', 'it']"));
+  }
+
+  private void start(ModelSource forward, ModelSource reverse) {
+    worker.clear();
+    screen = new Screen(forward, reverse, this::load, worker::add, ui::add);
     screen.attach(
         latest -> {
           state = latest;
@@ -148,6 +155,111 @@ public class ScreenTest {
     assertTrue(shown.isEmpty());
   }
 
+  @Test
+  public void offersNothingToCopyWhileANewTextIsOnItsWay() {
+    type("vecchio");
+    screen.type("nuovo");
+    assertFalse(state.hasTranslation());
+    settle();
+    assertTrue(state.hasTranslation());
+  }
+
+  @Test
+  public void showsALongTextAsItArrivesWithACount() {
+    settle();
+    screen.type(String.join(" ", Collections.nCopies(300, "Va bene.")));
+    drain(worker);
+    int steps = 0;
+    for (int before = -1; ui.size() > 1; before = state.sentencesDone(), steps++) {
+      ui.remove().run();
+      assertTrue(state.sentencesDone() > before);
+      assertEquals(300, state.sentenceCount());
+      assertEquals(state.sentencesDone(), state.markedText().split("BENE", -1).length - 1);
+      assertFalse(state.hasTranslation());
+    }
+    assertTrue(steps > 2);
+    settle();
+    assertEquals(300, state.sentencesDone());
+    assertEquals(state.source().toUpperCase(Locale.ROOT), state.markedText());
+  }
+
+  @Test
+  public void marksACutAndADoubtWhereTheyAre() {
+    settle();
+    FakeRunner runner = runners.get(0);
+    runner.duringRun = () -> runner.score = runner.calls.size() == 3 ? -100 : 0;
+    String word = String.join("", Collections.nCopies(FakeModel.FULL_BYTES, "A"));
+    type("Uno. " + word + "aaa.\nMah. Tre.");
+    assertEquals("UNO. " + word + " […]\nMAH. TRE.", state.markedText());
+    ScreenState.Range last = state.doubts().get(state.doubts().size() - 1);
+    assertEquals("MAH.", state.markedText().substring(last.start, last.end));
+    assertTrue(state.doubts().get(0).start > 0);
+  }
+
+  @Test
+  public void swapsTheDirectionAndTheTexts() {
+    type("ciao");
+    screen.swap();
+    settle();
+    assertEquals("English", state.sourceLanguage(Locale.ENGLISH, "?"));
+    assertEquals("CIAO", state.source());
+    assertTrue("one model at a time", runners.get(0).closed);
+    assertFalse(state.isModelPicked());
+    screen.swap();
+    settle();
+    assertEquals("bundled", state.modelName());
+  }
+
+  @Test
+  public void losesNoTypingToASwap() {
+    type("uno");
+    screen.swap();
+    type("due");
+    assertEquals("due", state.source());
+    screen.type("tre");
+    screen.swap();
+    settle();
+    assertEquals("tre", state.source());
+  }
+
+  @Test
+  public void keepsItsTextWhenTheOtherDirectionDoesNotOpen() {
+    start(model("bundled", "null"), source("deleted", null));
+    type("ciao");
+    screen.swap();
+    settle();
+    assertEquals("ciao", state.source());
+    assertTrue(state.canRetry());
+  }
+
+  @Test
+  public void swapsOnlyBetweenBundledDirections() {
+    settle();
+    screen.swap();
+    open(model("other", "null"));
+    assertFalse(state.canSwap());
+    screen.openBundled();
+    settle();
+    assertEquals("reverse", state.modelName());
+    start(model("alone", "null"), null);
+    settle();
+    assertFalse(state.canSwap());
+  }
+
+  @Test
+  public void retriesAFailedLoad() {
+    linked = false;
+    type("ciao");
+    assertTrue(state.problem(), state.problem().contains("native library"));
+    assertTrue(state.canRetry());
+    linked = true;
+    screen.retry();
+    settle();
+    assertEquals("CIAO", state.markedText());
+    assertEquals("", state.problem());
+    assertFalse(state.canRetry());
+  }
+
   private void type(String text) {
     screen.type(text);
     settle();
@@ -172,6 +284,9 @@ public class ScreenTest {
   }
 
   private FakeRunner load(ByteBuffer model) {
+    if (!linked) {
+      throw new UnsatisfiedLinkError();
+    }
     FakeRunner runner = new FakeRunner();
     runners.add(runner);
     return runner;
