@@ -77,7 +77,7 @@ test-android: setup
 	KSEQ_MODEL="$(abspath $(MODEL))" $(BIN)/pytest android_demo/tests
 
 web:
-	$(PYTHON) export/web/serve.py "$(MODEL)"
+	$(PYTHON) export/web/serve.py $(if $(filter file,$(origin MODEL)),,"$(MODEL)")
 
 test-web: setup
 	KSEQ_MODEL="$(abspath $(MODEL))" $(BIN)/pytest export/web/tests

@@ -8,13 +8,12 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from ai_edge_litert.interpreter import Interpreter
 
+import kseq
 from kseq.corpus.phrasebook import phrasebook
-from kseq.runtime.tflite import text_buffer
-from kseq.text.normalize import normalize
 
-TRANSLATE = Path(__file__).parents[1] / "host/translate"
+ROOT = Path(__file__).parents[2]
+TRANSLATE = ROOT / "android_demo/host/translate"
 ODD_WORDS = [
     "perché",
     "Niccolò",
@@ -50,20 +49,33 @@ def synthetic_sentences(count: int) -> list[str]:
     return sentences
 
 
-def test_java_equals_the_bare_signature_in_python(translate, model):
-    sentences = synthetic_sentences(500)
+def test_java_equals_the_bare_model_in_python(translate, model):
+    sentences, python = synthetic_sentences(500), kseq.load(model)
     lines = translate(model, "--json", stdin="\n".join(sentences)).stdout.split("\n")[:-1]
-    bare = Interpreter(str(model), num_threads=1).get_signature_runner("translate")
-    [size] = bare.get_input_details()["text"]["shape"]
-
     assert len(lines) == 500
     for sentence, line in zip(sentences, lines, strict=True):
-        python = bare(text=text_buffer(normalize(sentence), size))
-        assert json.loads(line) == {
-            "text": bytes(python["translation"].tolist()).rstrip(b"\0").decode(),
-            "score": pytest.approx(python["score"].item(), rel=1e-3, abs=1e-3),
-            "finished": bool(python["finished"].item()),
-        }, repr(sentence)
+        [expected] = python.translate_sentences([sentence])
+        assert json.loads(line) == pytest.approx(vars(expected), abs=1e-4), repr(sentence)
+
+
+def test_java_equals_python_through_the_text_layer(translate, model):
+    cases = json.loads((ROOT / "tests/text/conformance.json").read_bytes())
+    texts = [case["text"] for case in cases if case["text"].isprintable()]
+    messages = (ROOT / "recipe/everyday/it-en.tsv").read_text("utf-8").splitlines()
+    texts += [line.split("\t")[0] for line in messages[:100]]
+    texts.append(" ".join(source for source, _ in phrasebook(60)))  # enough to fill batches
+    lines = translate(model, "--split", "--json", stdin="\n".join(texts)).stdout.split("\n")[:-1]
+    python = kseq.load(model)
+    for text, line in zip(texts, lines, strict=True):
+        expected = vars(python.translate_scored(text))
+        assert json.loads(line) == pytest.approx(expected, abs=1e-4), text
+
+
+def test_a_glossary_applies(translate, model, tmp_path):
+    terms = tmp_path / "terms.json"
+    terms.write_text('{"macchina": "roadster"}')
+    done = translate(model, "--split", "--glossary", terms, stdin="Ho una macchina.\n")
+    assert "roadster" in done.stdout
 
 
 def test_lines_stay_aligned_and_a_cut_one_is_named(translate, model):
@@ -89,8 +101,9 @@ def test_split_translates_each_sentence_alone(translate, model):
         (lambda file: file[:100], "truncated"),
         (lambda file: file[: len(file) // 2], "truncated"),
         (lambda file: file[:-16], "truncated"),
+        (lambda file: file[:2_000_000] + bytes(2**16) + file[2_000_000 + 2**16 :], "damaged"),
     ],
-    ids=["text", "foreign", "newer", "header only", "half", "all but the end"],
+    ids=["text", "foreign", "newer", "header only", "half", "all but the end", "zeroed"],
 )
 def test_a_bad_file_is_named(translate, model, tmp_path, spoil, message):
     path = tmp_path / "bad.tflite"

@@ -31,10 +31,40 @@ const actions = {
     requests.length = 0;
     await page.goto(url);
   },
-  type: (text) => page.getByRole("textbox").pressSequentially(text),
+  // The service worker has then stored the whole site.
+  awaitWorker: () => page.waitForFunction(() => navigator.serviceWorker.controller),
+  click: (name) => page.getByRole("button", { name }).click(),
+  async reloadWith(name) {
+    await Promise.all([page.waitForEvent("load"), actions.click(name)]);
+  },
+  async glossary(text) {
+    await page.locator("details").evaluate((details) => (details.open = true));
+    await page.locator("#glossary").fill(text);
+  },
+  // Paste, and note the page's state whenever it changes before the translation is whole.
+  watch: (text) =>
+    page.evaluate(async (text) => {
+      const { source, translation, timing, copy } = (await import("./view.js")).page;
+      const stages = [];
+      source.value = text;
+      source.dispatchEvent(new Event("input"));
+      while (translation.ariaBusy === "true") {
+        stages.push([timing.textContent, translation.textContent, copy.disabled]);
+        await new Promise((resume) => setTimeout(resume, 20));
+      }
+      return { stages };
+    }, text),
+  async refuseCopy() {
+    await page.evaluate(() => (navigator.clipboard.writeText = () => Promise.reject(Error("No"))));
+    await actions.click("Copy");
+    await page.getByText("refused").waitFor();
+    await page.evaluate(() => delete navigator.clipboard.writeText);
+    return { selected: await page.evaluate(() => `${getSelection()}`) };
+  },
+  type: (text) => page.locator("#source").pressSequentially(text),
   // Several texts follow one another without waiting for their translations.
   paste: (...texts) =>
-    page.getByRole("textbox").evaluate((source, texts) => {
+    page.locator("#source").evaluate((source, texts) => {
       for (source.value of texts) source.dispatchEvent(new Event("input"));
     }, texts),
   async choose(path) {
@@ -47,16 +77,31 @@ const actions = {
     await page.getByRole("button", { name: "Copied" }).waitFor();
     return { clipboard: await page.evaluate(() => navigator.clipboard.readText()) };
   },
-  show: (lines) =>
-    page.evaluate(async (lines) => (await import("./view.js")).showTranslation(lines), lines),
+  show: (pieces) =>
+    page.evaluate(async (pieces) => {
+      const output = new (await import("./view.js")).Output();
+      for (const piece of pieces) output.add({ total: 1, done: 1, milliseconds: 1, ...piece });
+      output.finish();
+      (await import("./view.js")).showBusy(false);
+    }, pieces),
+  screenshot: (path) => page.screenshot({ path }).then(() => {}),
   resize: (width, height) => page.setViewportSize({ width, height }),
 };
 
 function readPage() {
   const texts = (selector) => [...document.querySelectorAll(selector)].map((e) => e.textContent);
+  const problem = document.querySelector("#problem").getBoundingClientRect();
   return {
     translation: texts("#translation")[0],
-    marked: texts("#translation mark"),
+    source: document.querySelector("#source").value,
+    marked: texts("#translation mark.cut"),
+    doubtful: texts("#translation mark.doubtful"),
+    doubt: texts("#doubt")[0],
+    glossaryError: texts("#glossaryError")[0],
+    errorInSight: problem.height > 0 && problem.top > -1 && problem.bottom < innerHeight + 1,
+    buttons: [...document.querySelectorAll("button")]
+      .filter((button) => button.checkVisibility())
+      .map((button) => button.textContent),
     languages: texts("h2"),
     timing: texts("#timing")[0],
     cut: texts("#cut")[0],
@@ -69,8 +114,9 @@ function readPage() {
 
 for await (const line of createInterface({ input: process.stdin })) {
   const [name, ...values] = JSON.parse(line);
-  const { clipboard } = (await actions[name](...values)) ?? {};
+  const { clipboard, stages, selected } = (await actions[name](...values)) ?? {};
   await page.locator("#translation[aria-busy=false]").waitFor();
-  console.log(JSON.stringify({ ...(await page.evaluate(readPage)), clipboard, requests, faults }));
+  const shown = await page.evaluate(readPage);
+  console.log(JSON.stringify({ ...shown, clipboard, stages, selected, requests, faults }));
 }
 await browser.close();

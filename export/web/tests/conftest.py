@@ -30,8 +30,10 @@ def model():
 def node():
     """Call with a script of this folder and its input, and get its output. Both go as JSON."""
 
+    subprocess.run([sys.executable, "-c", "import serve; serve.install_packages()"], cwd=WEB)
+
     def run(script, value, *arguments):
-        command = [require("node", "nodejs"), WEB / "tests" / script, *arguments]
+        command = [require("node", "nodejs"), "--no-warnings", WEB / "tests" / script, *arguments]
         return json.loads(subprocess.check_output(command, input=json.dumps(value).encode()))
 
     return run

@@ -6,7 +6,7 @@ import flatbuffers
 import pytest
 from ai_edge_litert.schema_py_generated import ModelT
 
-from kseq.runtime.metadata import read_tflite_metadata
+import kseq
 
 FREE = "Sei libero domani?"
 
@@ -24,8 +24,9 @@ def choose(page, tmp_path):
 def with_metadata(model, **changes):
     """The file with other values in its metadata, written in the same space."""
     content = model.read_bytes()
-    start = content.index(b'{"format": "tflite"')
+    start = content.rindex(b"{", 0, content.index(b'"format": "tflite"'))
     metadata, length = json.JSONDecoder().raw_decode(content[start:].decode("latin-1"))
+    metadata.pop("crc32", None)  # as in a file of kseq 0.1
     changed = json.dumps(metadata | changes, separators=(",", ":")).encode().ljust(length)
     return content[:start] + changed + content[start + length :]
 
@@ -48,7 +49,7 @@ def test_shows_the_languages_of_the_file(page, choose, model, languages, heading
 
 def test_a_file_without_short_signatures_translates_alike(page, choose, model):
     before = page("paste", FREE)
-    full = read_tflite_metadata(model)["signatures"]["translate"]
+    full = kseq.load(model).describe()["signatures"]["translate"]
     shown = choose(with_metadata(model, signatures={"translate": full}))
     assert (shown.error, shown.translation) == ("", before.translation)
 
@@ -65,8 +66,22 @@ def test_names_a_foreign_model(choose):
 
 
 def test_names_a_newer_format(choose, model):
-    error = choose(with_metadata(model, format_version=2)).error
-    assert "format version 2, and this page reads up to 1" in error
+    error = choose(with_metadata(model, format_version=3)).error
+    assert "format version 3, and this page reads up to 2" in error
+
+
+def test_names_a_file_with_zeroed_weights(choose, model):
+    content = bytearray(model.read_bytes())
+    middle = len(content) // 2
+    content[middle : middle + 2**16] = bytes(2**16)
+    assert "truncated or damaged" in choose(content).error
+
+
+def test_the_error_is_in_sight_on_a_phone(page, choose):
+    page("resize", 320, 480)
+    shown = choose(b"")
+    assert shown.errorInSight
+    assert "Try again" not in shown.buttons  # the same file would fail again
 
 
 @pytest.mark.parametrize("end", [12, 100_000, -100_000, -16])

@@ -1,10 +1,12 @@
 """serve.py, and the site that it writes for a static host."""
 
+import re
 import subprocess
 import threading
 from functools import partial
 from http.client import HTTPConnection
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from subprocess import PIPE
 from urllib.parse import urlsplit
 
 import pytest
@@ -39,10 +41,32 @@ def test_the_written_site_runs_in_a_subfolder(serve, browser, model, tmp_path, s
     assert browser("visit", f"{static_host}/site/").error == ""
     assert browser("paste", "Sei libero domani?").translation
 
-    (tmp_path / "site/model.tflite").unlink()
-    (tmp_path / "site").rename(tmp_path / "bare")  # a new address, which no cache holds
-    shown = browser("visit", f"{static_host}/bare/")
+
+def test_a_failed_load_is_named_and_can_be_tried_again(
+    serve, browser, model, tmp_path, static_host
+):
+    serve(model, "--out", tmp_path / "site")
+    (tmp_path / "site/model.tflite").rename(tmp_path / "away")
+    shown = browser("visit", f"{static_host}/site/")
     assert shown.error == "Cannot open model.tflite. The server answered 404."
+    (tmp_path / "away").rename(tmp_path / "site/model.tflite")
+    assert browser("reloadWith", "Try again").error == ""
+    assert browser("paste", "Sei libero domani?").translation
+
+
+def test_both_directions_work_once_the_server_is_gone(serve_command, browser):
+    with subprocess.Popen([*serve_command, "--port", "0"], stdout=PIPE, text=True) as server:
+        address = re.search(r"http://\S+", server.stdout.readline())[0]
+        try:
+            browser("visit", address)
+            browser("awaitWorker")
+        finally:
+            server.terminate()
+    assert browser("visit", address).languages == ["Italian", "English"]
+    english = browser("paste", "Ho una macchina rossa.").translation
+    shown = browser("click", "Swap languages")
+    assert (shown.error, shown.languages) == ("", ["English", "Italian"])
+    assert (shown.source, shown.translation) == (english, "Ho una macchina rossa.")
 
 
 def test_mistakes_end_with_a_remedy(serve, model, url, tmp_path):
