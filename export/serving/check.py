@@ -24,7 +24,7 @@ with tf.compat.v1.Session(graph=tf.Graph()) as session:
         feeds = {port.name: inputs[key] for key, port in signatures[name].inputs.items()}
         return session.run(fetches, feeds)
 
-    for name in ("serving_default", "beam"):
+    for name in ("fast", "serving_default", "beam"):
         result = call(name, text=SOURCES)
         assert result["translation"].tolist() == TARGETS, result
     scores = call("score", source=SOURCES[:2], target=TARGETS[:2])["score"]

@@ -53,7 +53,7 @@ def test_json_beam_and_glossary(translate, tmp_path):
         "Voglio una barca.", "--json", "--beam=4", "--glossary", tmp_path / "terms.tsv"
     )
     row = json.loads(result.stdout)
-    assert list(row) == ["translation", "score", "finished"]
+    assert list(row) == ["translation", "score", "finished", "confidence"]
     assert "yacht" in row["translation"]
 
 

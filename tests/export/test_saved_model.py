@@ -4,7 +4,9 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +57,7 @@ def test_it_translates_as_keras_does(loaded, trained, beam):
         assert ours.score == pytest.approx(theirs.score, abs=1e-3)
 
 
-@pytest.mark.parametrize("name", ["serving_default", "beam"])
+@pytest.mark.parametrize("name", ["serving_default", "fast", "beam"])
 def test_no_row_disturbs_its_batch_mates(signatures, name):
     rows = [QUESTION, "", " \t\u2028\0", b"Sei \xff\xc3 libero", "è " * 500_000, b"\xf0" * 10**6]
     results = serve(signatures[name], rows)
@@ -88,8 +90,75 @@ def test_a_client_can_drive_the_loop(signatures, loaded):
         outputs = signatures["decode_step"](token=tf.constant(ids[-1:]), **tensors)
         tensors |= {name: outputs[name] for name in loaded.metadata["state"]}
         ids.append(int(np.argmax(outputs["logits"][0])))
-    spelled = signatures["detokenize"](ids=tf.constant([[*ids, -5, 10**6]]))["translation"]
+    spelled = signatures["detokenize"](ids=tf.constant([[-5, 10**6, *ids]]))["translation"]
     assert spelled.numpy()[0].decode() == loaded.translate(QUESTION)
+
+
+def batched_by_the_server(signature, requests):
+    """TF Serving widens each request's tensors with their own first element, and joins them."""
+    inputs = {}
+    for name in requests[0]:
+        tensors = [np.asarray(request[name]) for request in requests]
+        widest = np.max([tensor.shape for tensor in tensors], axis=0)
+        for index, tensor in enumerate(tensors):
+            widths = [(0, 0), *((0, more) for more in (widest - tensor.shape)[1:])]
+            tensors[index] = np.pad(tensor, widths, constant_values=tensor.flat[0])
+        inputs[name] = tf.constant(np.concatenate(tensors))
+    return {name: tensor.numpy() for name, tensor in signature(**inputs).items()}
+
+
+def test_every_signature_answers_alike_under_the_servers_padding(signatures, trained):
+    texts = [np.array([text], object) for text in (QUESTION, f"Marco è libero oggi ma {QUESTION}")]
+    steps = [signatures["encode"](text=tf.constant(text)) for text in texts]
+    ids = [[*trained.tokenizer.encode(text[0]), END] for text in texts]
+    requests = {
+        "score": [{"source": text, "target": text} for text in texts],
+        "detokenize": [{"ids": np.int32([row])} for row in ids],
+        "decode_step": [
+            {"token": np.int32([START])}
+            | {k: step[k] for k in step.keys() - {"context", "finished"}}
+            for step in steps
+        ],
+    }
+    for name, signature in signatures.items():
+        own = requests.get(name, [{"text": text} for text in texts])
+        together = batched_by_the_server(signature, own)
+        for row, request in enumerate(own):
+            for key, alone in batched_by_the_server(signature, [request]).items():
+                if alone.dtype.kind == "f":
+                    np.testing.assert_allclose(together[key][row], alone[0], atol=1e-4)
+                else:
+                    np.testing.assert_array_equal(together[key][row], alone[0], f"{name} {key}")
+
+
+def test_ids_without_an_end_are_whole_only_if_no_padding_can_be_in_them(signatures, trained):
+    rows = [
+        trained.tokenizer.encode(text) for text in ("Sono libero.", f"Marco è libero. {QUESTION}")
+    ]
+    found = batched_by_the_server(signatures["detokenize"], [{"ids": np.int32([x])} for x in rows])
+    assert found["finished"].tolist() == [False, True]
+
+
+def test_the_text_client_applies_the_layer_around_a_mock_server(saved_model, signatures, loaded):
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            rows = serve(signatures[body["signature_name"]], body["inputs"]["text"])
+            outputs = dict(
+                zip(("translation", "score", "finished"), zip(*rows, strict=True), strict=True)
+            )
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(json.dumps({"outputs": outputs}).encode())
+
+    text = f"{QUESTION} Marco compra 1.250,50 libri 🙂\nhttps://example.org/a"
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        client = [sys.executable, SERVING / "text_client.py", saved_model, text, "--url", url]
+        output = subprocess.check_output(client, encoding="utf-8")
+        server.shutdown()
+    assert output == loaded.translate(text) + "\n"
 
 
 def test_every_tensor_leads_with_the_batch(signatures):
@@ -122,7 +191,7 @@ def test_warm_up_records_parse_and_run(saved_model, signatures):
         names.append(request.model_spec.signature_name)
         inputs = {key: tf.constant(tf.make_ndarray(x)) for key, x in request.inputs.items()}
         assert signatures[names[-1]](**inputs)["finished"].shape == (8,)
-    assert sorted(names) == ["beam", "encode", "score", "serving_default"]
+    assert sorted(names) == ["beam", "encode", "fast", "score", "serving_default"]
 
 
 def test_the_model_config_parses_and_matches_the_compose_file():
