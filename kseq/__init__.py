@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from kseq.training.budget import Budget
     from kseq.training.checkpoint import Checkpoint
     from kseq.training.validation import KeepBest, ValidationBleu
+    from kseq.workflows.distill import distill
     from kseq.workflows.export import export_saved_model, export_tflite
     from kseq.workflows.load import load
     from kseq.workflows.train import train
@@ -43,6 +44,7 @@ __all__ = [
     "Translation",
     "Translator",
     "ValidationBleu",
+    "distill",
     "evaluate",
     "export_saved_model",
     "export_tflite",
@@ -70,6 +72,7 @@ _HOMES = {
     "training.budget": ("Budget",),
     "training.checkpoint": ("Checkpoint",),
     "training.validation": ("KeepBest", "ValidationBleu"),
+    "workflows.distill": ("distill",),
     "workflows.export": ("export_saved_model", "export_tflite"),
     "workflows.load": ("load",),
     "workflows.train": ("train",),

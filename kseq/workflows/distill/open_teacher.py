@@ -9,7 +9,7 @@ from kseq.core.errors import KseqError, option
 from kseq.core.files import PathLike
 from kseq.runtime.bundled import BUNDLED_MODELS
 from kseq.workflows.distill.teacher import Teacher, TeacherOptions, checksum, short_code
-from kseq.workflows.load import _bundled_or_own, _locate, load
+from kseq.workflows.load import load, locate
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*(?<!\.keras)(?<!\.tflite)")
 _EXTRA = ("ctranslate2", "huggingface_hub", "torch", "transformers")
@@ -48,7 +48,7 @@ def _open_kseq(name: str, options: TeacherOptions) -> Teacher:
     own, asked = facts["languages"] and tuple(facts["languages"]), options.languages
     if own and asked and [*map(short_code, own)] != [*map(short_code, asked)]:
         raise KseqError(f"{name} translates {' to '.join(own)}, and not {' to '.join(asked)}.")
-    path = _locate(_bundled_or_own(name, False))
+    path = locate(name)
     return Teacher(
         lambda sources: model.translate_scored(sources, beam=options.beam),
         checksum([path] if path.is_file() else filter(Path.is_file, path.rglob("*"))),
