@@ -8,6 +8,9 @@ from hypothesis import settings
 import kseq
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+# Test workers already fill the cores, and these models are too small to gain from threads.
+for name in ("TF_NUM_INTRAOP_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.setdefault(name, "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

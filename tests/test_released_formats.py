@@ -33,6 +33,10 @@ def stored(archive, tmp_path):
         ),
         ("version-2", "run"),
         ("version-3", "run"),
+        *(
+            ("transducer-exports-version-2", name)
+            for name in ("model.keras", "model.tflite", "saved_model")
+        ),
     ],
 )
 def test_a_stored_model_gives_its_answers(stored, name):

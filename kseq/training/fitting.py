@@ -1,5 +1,6 @@
 """`compile` and `fit`: Keras's own, with defaults that suit translation."""
 
+import gc
 import inspect
 from collections.abc import Sequence
 from contextlib import ExitStack, nullcontext
@@ -123,6 +124,9 @@ class Fitting(internals.BuiltWithoutData):
             if any(isinstance(callback, Checkpoint) for callback in callbacks):
                 options |= _resuming(x, progress)
             options.setdefault("shuffle", not (datasets.is_tf_dataset(x) or datasets.batches_of(x)))
+            # Keras drops an unfinished iterator in a cycle. Freed after its dataset, which lives
+            # only in this call, it would have TensorFlow print a traceback.
+            stack.callback(gc.collect)
             return super().fit(**options)
 
     def train_on_batch(self, *args: Any, **kwargs: Any) -> Any:
