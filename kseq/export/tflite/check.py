@@ -121,10 +121,11 @@ def _alike(actual: list[Translation], wanted: list[Translation], tolerance: _Tol
     found, expected = (
         sorted(max(each.score, IMPOSSIBLE) for each in side) for side in (actual, wanted)
     )
-    ours, theirs = (side[0].text[: tolerance.characters] for side in (actual, wanted))
+    ours, theirs = actual[0].text, wanted[0].text
     same_end = actual[0].finished == wanted[0].finished
     # A short signature's buffer may cut a text, and within a character.
-    same_text = ours == theirs or (not actual[0].finished and theirs.startswith(ours[:-1]))
+    is_cut = not actual[0].finished and theirs.startswith(ours[:-1])
+    same_text = is_cut or ours[: tolerance.characters] == theirs[: tolerance.characters]
     error = tolerance.score_error
     return same_end and same_text and np.allclose(found, expected, rtol=error, atol=2 * error)
 
