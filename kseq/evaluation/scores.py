@@ -119,7 +119,9 @@ def bleu(
 ) -> float:
     """BLEU alone, against one reference or several for each translation."""
     several = [(each,) if isinstance(each, str) else each for each in references]
-    metric = BLEU(tokenize=choose_tokenizer(tokenize, chain(*several)), force=True)
+    tokenize = choose_tokenizer(tokenize, chain(*several))
+    # Without the effective order, a set of phrases under four words long would always score 0.
+    metric = BLEU(tokenize=tokenize, force=True, effective_order=True)
     return min(metric.corpus_score(translations, as_streams(several)).score, 100.0)
 
 

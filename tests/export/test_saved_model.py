@@ -26,7 +26,7 @@ import kseq
 from kseq.runtime.saved_model import graph_ops
 from kseq.runtime.serving_ops import SERVING_OPS
 from kseq.text.normalize import normalize
-from kseq.text.vocabulary import END, START
+from kseq.text.vocabulary import END, MAX_TOKENS, START
 
 SERVING = Path(__file__).parents[2] / "export/serving"
 QUESTION = "Sei libero domani?"
@@ -125,7 +125,10 @@ def test_every_signature_answers_alike_under_the_servers_padding(signatures, tra
         together = batched_by_the_server(signature, own)
         for row, request in enumerate(own):
             for key, alone in batched_by_the_server(signature, [request]).items():
-                if alone.dtype.kind == "f":
+                if alone.shape[1:2] == (MAX_TOKENS,):  # masked places may hold anything
+                    real = (each[: len(ids[row])] for each in (together[key][row], alone[0]))
+                    np.testing.assert_allclose(*real, atol=1e-4)
+                elif alone.dtype.kind == "f":
                     np.testing.assert_allclose(together[key][row], alone[0], atol=1e-4)
                 else:
                     np.testing.assert_array_equal(together[key][row], alone[0], f"{name} {key}")

@@ -47,7 +47,7 @@ def converted(trained):
 @pytest.fixture
 def export(trained, converted, monkeypatch, tmp_path):
     monkeypatch.setattr(tflite, "_convert", lambda *_: converted)
-    return lambda name, **options: kseq.export_tflite(trained, tmp_path / name, **options)
+    return lambda name, **more: kseq.export_tflite(trained, tmp_path / name, fast=False, **more)
 
 
 def bare(file, text, signature="translate"):
@@ -99,6 +99,7 @@ def test_the_file_keeps_the_contract(int8_file, int8, trained):
             "score": {"type": "float32", "shape": [1]},
             "finished": {"type": "int32", "shape": [1]},
         },
+        "source_tokens": 128,
     }
 
 
