@@ -64,7 +64,7 @@ class TokenAccuracy(keras.metrics.Mean):
     def update_state(self, labels: Tensor, logits: Tensor, sample_weight: Tensor = None) -> None:
         chosen = at_labels(logits, ops.cast(labels, "int32"))
         right = chosen >= ops.max(logits, axis=-1)  # several times faster than argmax
-        super().update_state(ops.cast(right, "float32"), _token_weights(labels, sample_weight))
+        super().update_state(*_by_token(ops.cast(right, "float32"), labels, sample_weight))
 
 
 @keras.saving.register_keras_serializable("kseq")
@@ -76,7 +76,7 @@ class Perplexity(keras.metrics.Mean):
 
     def update_state(self, labels: Tensor, logits: Tensor, sample_weight: Tensor = None) -> None:
         chances = at_labels(ops.softmax(logits), ops.cast(labels, "int32"))
-        super().update_state(-ops.log(chances + 1e-30), _token_weights(labels, sample_weight))
+        super().update_state(*_by_token(-ops.log(chances + 1e-30), labels, sample_weight))
 
     def result(self) -> Tensor:
         return ops.exp(super().result())
@@ -84,6 +84,11 @@ class Perplexity(keras.metrics.Mean):
 
 def _ratio(total: Tensor, count: Tensor) -> Tensor:
     return total / ops.where(count > 0, count, 1.0)  # a replica's share of a batch may be empty
+
+
+def _by_token(values: Tensor, labels: Tensor, sample_weight: Tensor) -> tuple[Tensor, Tensor]:
+    """Values [B, T] and their weights, flat. Keras would average each row, padding included."""
+    return ops.reshape(values, (-1,)), ops.reshape(_token_weights(labels, sample_weight), (-1,))
 
 
 def _token_weights(labels: Tensor, sample_weight: Tensor) -> Tensor:

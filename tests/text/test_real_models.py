@@ -40,7 +40,7 @@ def test_every_way_to_a_result_gives_its_confidence():
 
 @pytest.mark.slow
 def test_the_formats_of_one_model_attend_alike(tmp_path):
-    with zipfile.ZipFile(Path(__file__).parents[1] / "released/version-2.zip") as archive:
+    with zipfile.ZipFile(Path(__file__).parents[1] / "released/version-1.zip") as archive:
         archive.extractall(tmp_path)
     paths = [next(tmp_path.rglob(name)) for name in ("*.keras", "*.tflite", "saved_model.pb")]
     first, *others = (

@@ -34,8 +34,7 @@ def test_the_schedule_is_sized_by_each_fit(compiled, pairs, known_length):
     compiled.fit(dataset, epochs=3, callbacks=[record_rates(compiled, rates)], verbose=0)
     assert max(rates) == pytest.approx(LEARNING_RATE)
     assert rates[0] < LEARNING_RATE / 3
-    # Keras begins one batch more than a dataset of unknown length has.
-    assert LEARNING_RATE / 90 < rates[-1 if known_length else -2] < LEARNING_RATE / 20
+    assert LEARNING_RATE / 90 < rates[-1] < LEARNING_RATE / 20
     assert float(compiled.optimizer.learning_rate) == pytest.approx(LEARNING_RATE)
 
 
