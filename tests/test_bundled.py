@@ -1,4 +1,4 @@
-"""The model that comes with the package."""
+"""The models that come with the package."""
 
 import json
 
@@ -46,10 +46,34 @@ def test_a_file_given_as_text_is_pointed_out(command, tmp_path):
     assert not command("translate", f"{QUESTION} " * 30).stderr
 
 
-def test_it_is_within_its_sizes():
-    sizes = {path.suffix: path.stat().st_size for path in BUNDLED.glob("it-en.*")}
-    assert sizes[".tflite"] <= 8_000_000
-    assert sizes[".tflite"] + sizes[".keras"] < 25_000_000
+def test_they_are_within_their_sizes():
+    sizes = {path.name: path.stat().st_size for path in BUNDLED.iterdir()}
+    assert max(sizes["it-en.tflite"], sizes["en-it.tflite"]) <= 10_000_000
+    assert sum(sizes.values()) < 48_000_000  # which keeps the wheel under 50 MB
+
+
+@pytest.mark.parametrize(("name", "languages"), [("it-en", ["it", "en"]), ("en-it", ["en", "it"])])
+def test_each_has_a_shortlist_and_a_calibration(name, languages):
+    facts = kseq.load(name).describe()
+    assert (facts["languages"], facts["format_version"]) == (languages, 1)
+    assert facts["shortlist"] and facts["calibration"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("it-en", "grazie", "thank"),
+        ("it-en", "Milano", "milan"),
+        ("it-en", "LO SAPEVI?", "did you know"),
+        ("it-en", "E' troppo tardi.", "it's too late"),
+        ("it-en", "ciao come stai", "how are you"),
+        ("it-en", "Ho comprato una macchina <b>rossa</b>.", "a <b>red</b> car"),
+        ("en-it", "thanks", "grazie"),
+        ("en-it", "where is the station", "dov'è la stazione"),
+    ],
+)
+def test_they_read_what_people_type(name, text, expected):
+    assert expected in kseq.load(name).translate(text).lower()
 
 
 @pytest.mark.parametrize("beam", [1, 4])
