@@ -6,7 +6,6 @@ import keras
 import numpy as np
 
 from kseq.text.tokenizer import Tokenizer, spellings
-from kseq.text.vocabulary import UNKNOWN
 
 
 def transfer_weights(old: keras.Model, new: keras.Model) -> None:
@@ -25,8 +24,13 @@ def transfer_weights(old: keras.Model, new: keras.Model) -> None:
 def _old_pieces(old: Tokenizer, new: Tokenizer) -> Iterator[list[int]]:
     """For each new piece, the old ones that spell it, by longest match. Any byte is a piece."""
     known = {spelling: index for index, spelling in enumerate(spellings(old))}
-    for index, rest in enumerate(spellings(new)):
-        ids = [index] if index <= UNKNOWN else []
+    # By name first: the byte <0x21> and the piece "!" spell the same, but have their own rows.
+    same = {name: index for index, name in enumerate(old.pieces(range(old.vocabulary_size)))}
+    for name, rest in zip(new.pieces(range(new.vocabulary_size)), spellings(new), strict=True):
+        if name in same:
+            yield [same[name]]
+            continue
+        ids = []
         while rest:
             end = next(end for end in range(len(rest), 0, -1) if rest[:end] in known)
             ids.append(known[rest[:end]])
