@@ -48,7 +48,7 @@ def _codes(rare: bool) -> dict[str, str]:
     written = set(localedata.locale_identifiers())
     codes = {
         code: code
-        for code in Locale("en").languages
+        for code in map(str, Locale("en").languages)
         if code.isalpha() and (rare or len(code) == 2 or code in written)
     }
     for alias, tag in get_global("language_aliases").items():
@@ -62,7 +62,7 @@ def _codes(rare: bool) -> dict[str, str]:
 def _names() -> dict[str, str]:
     from babel import localedata
 
-    naming, names = _NAMING_LOCALES.split(), {}
+    naming, names = _NAMING_LOCALES.split(), dict[str, str]()
     for own in [*naming, *_SELF_NAMING_LOCALES.split()]:
         for tag, name in localedata.load(own, merge_inherited=False)["languages"].items():
             code = tag.partition("_")[0]

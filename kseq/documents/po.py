@@ -54,7 +54,8 @@ def translate(document: Document) -> str:
 
     edits: list[Edit] = []
     for (entry, place), passages in zip(empty, sources, strict=True):
-        texts = [join(next(translations) or one.pieces, polib.escape) for one in passages]
+        found = zip(passages, translations, strict=False)
+        texts = [join(pieces or one.pieces, polib.escape) for one, pieces in found]
         keys = [f"msgstr[{i}]" for i in range(len(texts))] if entry.msgid_plural else ["msgstr"]
         edits.append((*place.span("target"), "\n".join(map(_field, keys, texts))))
         if not entry.fuzzy:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from kseq.core.errors import KseqError
 from kseq.corpus.streams import files_in
@@ -22,7 +23,7 @@ def sources_and_references(pairs: Iterable[Example]) -> tuple[list[str], list[Re
     return [source for source, _ in examples], [references for _, references in examples]
 
 
-def as_streams(references: Sequence[References]) -> list[list[str | None]]:
+def as_streams(references: Sequence[References]) -> list[list[Any]]:
     """As sacreBLEU takes them: all first references, then all second ones, with None for a gap."""
     return [list(stream) for stream in zip_longest(*references)]
 

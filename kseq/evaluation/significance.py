@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sacrebleu.metrics import BLEU, CHRF
-from sacrebleu.significance import PairedTest, Result
+from sacrebleu.significance import PairedTest
 
 from kseq.evaluation.references import References, as_streams
 
@@ -47,7 +48,7 @@ def paired_bootstrap(
     ]
 
 
-def _estimate(result: Result, baseline: Result) -> Estimate:
+def _estimate(result: Any, baseline: Any) -> Estimate:
     if result is baseline:
         return Estimate(float(result.ci))
     # sacreBLEU counts the resamples that exceed the gap, so it calls no gap at all significant.

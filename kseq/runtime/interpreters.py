@@ -12,7 +12,8 @@ from ai_edge_litert.interpreter import Interpreter
 
 from kseq.runtime.metadata import damaged
 
-_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 _Runners = dict[str, Callable[..., dict[str, np.ndarray]]]  # of one interpreter, by signature
 
 

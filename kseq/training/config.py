@@ -1,13 +1,13 @@
 """The settings of a training run, apart from the architecture."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from kseq.core.settings import check_range, check_types
 from kseq.core.tasks import Task
 
 # What `task = "transduce"` changes. Every letter counts there, and the pairs are few.
-TRANSDUCTION_TRAINING = {
+TRANSDUCTION_TRAINING: dict[str, Any] = {
     "copy_rate": 0.0,
     "repeat_damping": 0.0,
     "noise": 0.0,

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import sentencepiece
@@ -67,7 +68,9 @@ def _reserved_pieces(splits_hangul: bool) -> ModelProto:
                 for code, letters in _HANGUL.items()
             )
         )
-        normalizer = {"normalization_rule_tsv": str(rules)} if splits_hangul else {}
+        normalizer: dict[str, Any] = {"normalization_rule_name": "identity"}
+        if splits_hangul:
+            normalizer = {"normalization_rule_tsv": str(rules)}
         sentencepiece.SentencePieceTrainer.train(
             sentence_iterator=iter(["a"]),
             model_writer=proto,
@@ -80,7 +83,7 @@ def _reserved_pieces(splits_hangul: bool) -> ModelProto:
             eos_id=END,
             unk_id=UNKNOWN,
             minloglevel=2,
-            **normalizer or {"normalization_rule_name": "identity"},
+            **normalizer,
         )
     model = ModelProto.FromString(proto.getvalue())
     model.normalizer_spec.ClearField("normalization_rule_tsv")  # the scratch file's name

@@ -29,5 +29,5 @@ def split_hangul(text: tf.Tensor) -> tf.Tensor:
     parts = [is_letter * 0xE1 + is_other * text, 0x80 + letter // 64 % 64, 0x80 + letter % 64]
     kept = [is_letter + is_other, is_letter, is_letter]
     size = text.shape[1]
-    spread = (tf.reshape(tf.stack(each, axis=2), (-1, 3 * size)) for each in (parts, kept))
-    return compact(*spread, size=size)[0]
+    values, flags = (tf.reshape(tf.stack(each, axis=2), (-1, 3 * size)) for each in (parts, kept))
+    return compact(values, flags, size)[0]
