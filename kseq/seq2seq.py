@@ -4,6 +4,7 @@ import base64
 import dataclasses
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -87,6 +88,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         self.task, self.shortlist = task, None
         self._recase, self._scripts = is_mostly_lower_case(tokenizer), tuple(scripts_of(tokenizer))
         self._calibration: dict[str, float] | None = None
+        self._shortlist_calibration: dict[str, float] | None = None
         self._inference = Inference(network, tokenizer, task)
         self._forced_attention = ForcedAttention(NetworkSearch(network, tokenizer, task), tokenizer)
 
@@ -221,6 +223,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
 
         Good means a sentence chrF of 50 or more, or an exact match if the task is "transduce".
         The fit is saved and exported with the model. `kseq.train` does this when it ends.
+        Call it after `learn_shortlist`, since a file with a shortlist needs a fit of its own.
 
         Args:
             valid: Pairs that the model was not trained on, or a dict of named sets, which count
@@ -230,7 +233,14 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         >>> "bias" in model.describe()["calibration"]
         True
         """
-        self._calibration = fitted_calibration(self, _as_sets(valid), self.task)
+        sets = _as_sets(valid)
+        self._calibration = fitted_calibration(self.translate_sentences, sets, self.task)
+        self._shortlist_calibration = None
+        if self.shortlist:  # probabilities are higher where fewer tokens share them
+            search = partial(
+                self._inference.translate, options=SearchOptions(), shortlist=self.shortlist
+            )
+            self._shortlist_calibration = fitted_calibration(search, sets, self.task)
 
     def hypotheses(self, sentence: str, *, n_best: int = 1, **options: Any) -> list[Hypothesis]:
         """The bare model's best results for one sentence, with probabilities and attention.
@@ -301,6 +311,8 @@ class Seq2Seq(Fitting, keras.Model, Translator):
             "tokenizer": base64.b64encode(self.tokenizer.proto).decode(),
             "shortlist": self.shortlist and self.shortlist.to_text(),
             "calibration": self._calibration and dict(self._calibration),
+            "shortlist_calibration": self._shortlist_calibration
+            and {**self._shortlist_calibration},
         }
 
     @classmethod
@@ -314,6 +326,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         if config.get("shortlist"):
             model.shortlist = Shortlist.from_text(config["shortlist"])
         model._calibration = config.get("calibration")
+        model._shortlist_calibration = config.get("shortlist_calibration")
         return model
 
     def describe(self) -> dict[str, Any]:

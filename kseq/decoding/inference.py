@@ -29,9 +29,13 @@ class Inference:
         self._search, self._tokenizer = NetworkSearch(network, tokenizer, task), tokenizer
         self._graphs: dict[Any, Callable[..., Any]] = {}
 
-    def translate(self, sentences: list[str], options: SearchOptions) -> list[Translation]:
+    def translate(
+        self, sentences: list[str], options: SearchOptions, shortlist: Shortlist | None = None
+    ) -> list[Translation]:
+        """With a `shortlist` the search is greedy, and scores as a file with that list does."""
         encoded = [self._source(sentence) for sentence in sentences]
-        found = self._find([ids for ids, _ in encoded], options, 1)
+        sources = [ids for ids, _ in encoded]
+        found = self._greedy(sources, shortlist) if shortlist else self._find(sources, options, 1)
         return [
             Translation(self._tokenizer.decode(ids[0]), float(score[0]), bool(ended[0]) and fits)
             for (ids, score, ended), (_, fits) in zip(found, encoded, strict=True)
@@ -66,19 +70,7 @@ class Inference:
         self, sources: Sequence[list[int]], shortlist: Shortlist | None = None
     ) -> list[list[int]]:
         """Greedy search, as a file with this shortlist would do it."""
-
-        def search(source: Tensor, bias: Tensor) -> Tensor:
-            return greedy(self._search.space(source, bias=bias)).ids
-
-        results: dict[int, list[int]] = {}
-        for rows in by_length([*map(len, sources)]):
-            source = padded([sources[row] for row in rows])
-            bias = np.zeros((len(source), self._tokenizer.vocabulary_size), np.float32)
-            if shortlist is not None:
-                bias[~shortlist.allowed(source)] = IMPOSSIBLE
-            found = self._run("shortlist", search, source, bias)[:, 0]
-            results.update(zip(rows, (ids[ids != PAD].tolist() for ids in found), strict=False))
-        return [results[row] for row in range(len(sources))]
+        return [found.ids[found.ids != PAD].tolist() for found in self._greedy(sources, shortlist)]
 
     def score(self, sources: list[str], targets: list[str]) -> np.ndarray:
         sides = self._whole(sources), self._whole(targets)
@@ -97,6 +89,22 @@ class Inference:
             batch = padded([sources[row] for row in rows])
             contexts[rows] = self._run("context", self._search.context, batch)[: len(rows)]
         return contexts
+
+    def _greedy(
+        self, sources: Sequence[list[int]], shortlist: Shortlist | None
+    ) -> list[Hypotheses]:
+        def search(source: Tensor, bias: Tensor) -> Hypotheses:
+            return greedy(self._search.space(source, bias=bias))
+
+        results: dict[int, Hypotheses] = {}
+        for rows in by_length([*map(len, sources)]):
+            source = padded([sources[row] for row in rows])
+            bias = np.zeros((len(source), self._tokenizer.vocabulary_size), np.float32)
+            if shortlist is not None:
+                bias[~shortlist.allowed(source)] = IMPOSSIBLE
+            found = self._run("shortlist", search, source, bias)
+            results.update(zip(rows, map(Hypotheses, *found), strict=False))
+        return [results[row] for row in range(len(sources))]
 
     def _find(
         self, sources: Sequence[list[int]], options: SearchOptions, n_best: int

@@ -1,19 +1,19 @@
 """Fitting `confidence` to how often a model's translations turn out good."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from sacrebleu.metrics import CHRF
 
 from kseq.core.errors import KseqError
+from kseq.core.results import Translation
 from kseq.core.tasks import Task
 from kseq.evaluation.error_rates import is_exact
 from kseq.text.confidence import features
 from kseq.text.normalize import normalize
 from kseq.text.pairs import Pair
 from kseq.text.rules import RULES
-from kseq.text.translator import Translator
 
 GOOD_CHRF = 50
 _MOST_PAIRS = 1500  # of each set
@@ -28,7 +28,7 @@ def is_good(translation: str, reference: str, task: Task) -> bool:
 
 
 def fitted_calibration(
-    model: Translator, sets: Sequence[Sequence[Pair]], task: Task
+    translate: Callable[[list[str]], list[Translation]], sets: Sequence[Sequence[Pair]], task: Task
 ) -> dict[str, float]:
     """Each set counts alike, whatever its size."""
     if not (sets and all(map(len, sets))):
@@ -37,7 +37,7 @@ def fitted_calibration(
     for pairs in sets:
         chosen = random.Random(0).sample(range(len(pairs)), min(len(pairs), _MOST_PAIRS))
         sample = [pairs[index] for index in chosen]
-        answers = model.translate_sentences([source for source, _ in sample])
+        answers = translate([source for source, _ in sample])
         for (source, reference), answer in zip(sample, answers, strict=True):
             if answer.finished:  # any other has confidence 0
                 rows.append(features(normalize(source), answer))

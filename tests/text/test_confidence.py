@@ -50,14 +50,16 @@ def test_a_fit_finds_the_chances_that_made_the_labels():
 
 @pytest.mark.parametrize(("reference", "chance"), [("ciao", 1), ("xyz", 0)])
 def test_a_model_that_is_always_right_or_wrong_is_told_so(reference, chance):
-    weights = fitted_calibration(Echo(), [[("ciao", reference)] * 30], "translate")
+    weights = fitted_calibration(
+        Echo().translate_sentences.translate_sentences, [[("ciao", reference)] * 30], "translate"
+    )
     [answer] = Echo().translate_sentences(["ciao"])
     assert confidence("ciao", answer, weights) == pytest.approx(chance, abs=0.02)
 
 
 def test_sets_count_alike_whatever_their_size():
     weights = fitted_calibration(
-        Echo(), [[("ciao", "ciao")] * 90, [("ciao", "x")] * 9], "translate"
+        Echo().translate_sentences, [[("ciao", "ciao")] * 90, [("ciao", "x")] * 9], "translate"
     )
     [answer] = Echo().translate_sentences(["ciao"])
     assert confidence("ciao", answer, weights) == pytest.approx(0.5, abs=0.01)

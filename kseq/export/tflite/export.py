@@ -51,6 +51,8 @@ def write_tflite(
             table[name]["source_tokens"] = search.size.source_tokens
         facts = metadata(model, "tflite", beam) | {"quantize": quantize, "signatures": table}
         facts["shortlist"] = shortlister is not None
+        if shortlister and (calibration := model.get_config()["shortlist_calibration"]):
+            facts["calibration"] = calibration
         scratch.write_bytes(flatbuffer.pack(converted, facts))
         return check_tflite(scratch, model)
 
