@@ -75,10 +75,12 @@ def mask(text: str, glossary: Glossary | None = None, scripts: tuple[str, ...] =
 
 
 def peel(sentence: Masked) -> tuple[str, Masked, str]:
-    """Take off the edges what the grammar does not need: space, bullets, emoji, wrapping tags."""
+    """Take off the edges what the grammar does not need: space, bullets, emoji, quotes, tags."""
     text = sentence.text
     head, tail = pattern("head").search(text), pattern("tail").search(text)
     first, last = head.end() if head else 0, tail.start() if tail else len(text)
+    if quoted := pattern("quoted").search(text[first:last]):
+        first, last = first + len(quoted[1]), last - len(quoted[2])
     start, end, opened = first, last, []
     for mark in pattern("mark").finditer(text):
         if mark[0] == Kind.OPENING:

@@ -51,7 +51,7 @@ def test_a_fit_finds_the_chances_that_made_the_labels():
 @pytest.mark.parametrize(("reference", "chance"), [("ciao", 1), ("xyz", 0)])
 def test_a_model_that_is_always_right_or_wrong_is_told_so(reference, chance):
     weights = fitted_calibration(
-        Echo().translate_sentences.translate_sentences, [[("ciao", reference)] * 30], "translate"
+        Echo().translate_sentences, [[("ciao", reference)] * 30], "translate"
     )
     [answer] = Echo().translate_sentences(["ciao"])
     assert confidence("ciao", answer, weights) == pytest.approx(chance, abs=0.02)

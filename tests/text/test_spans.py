@@ -71,3 +71,19 @@ def test_only_what_the_grammar_does_not_need_is_peeled(marked):
 @given(st.text(alphabet="a1 .:/<>{}%s$&;@\n😀" + PLACEHOLDERS[0]) | st.text())
 def test_unmasking_gives_back_the_text(text):
     assert mask(text).unmask() == text
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("«Piove.»", ("«", "Piove.", "»")),
+        ('- "Piove", ', ('- "', "Piove", '", ')),
+        ("Resta qui. »", ("", "Resta qui.", " »")),
+        ('"Piove" disse.', ("", '"Piove" disse.', "")),
+        ('Lo chiamano "il rosso"', ("", 'Lo chiamano "il rosso"', "")),
+        ('Schermo da 12"', ("", 'Schermo da 12"', "")),
+    ],
+)
+def test_quotation_marks_around_a_whole_sentence_are_set_aside(text, parts):
+    before, body, after = peel(mask(text))
+    assert (before, body.unmask(), after) == parts

@@ -57,8 +57,9 @@ export function mask(text, glossary, foreign) {
 /** Take off the edges what the grammar does not need: space, bullets, emoji, wrapping tags. */
 export function peel(sentence) {
   const { text } = sentence;
-  const wordsStart = endOf(first.head.exec(text));
-  const wordsEnd = first.tail.exec(text)?.index ?? text.length;
+  const [head, tail] = [endOf(first.head.exec(text)), first.tail.exec(text)?.index ?? text.length];
+  const [, opener, closer] = first.quoted.exec(text.slice(head, tail)) ?? ["", "", ""];
+  const [wordsStart, wordsEnd] = [head + opener.length, tail - closer.length];
   const amongWords = (index) => wordsStart <= index && index < wordsEnd;
   let [start, end] = [wordsStart, wordsEnd];
   const opened = [];

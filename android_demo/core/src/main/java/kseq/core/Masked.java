@@ -37,13 +37,18 @@ final class Masked {
 
   /**
    * A sentence's head, body and tail. The edges hold what the grammar does not need: space,
-   * bullets, emoji and wrapping tags.
+   * bullets, emoji, and wrapping quotes and tags.
    */
   List<Masked> peel() {
     Matcher head = Rules.pattern("head").matcher(text);
     Matcher tail = Rules.pattern("tail").matcher(text);
     int first = head.find() ? head.end() : 0;
     int last = tail.find() ? tail.start() : text.length();
+    Matcher quoted = Rules.pattern("quoted").matcher(text.substring(first, Math.max(first, last)));
+    if (quoted.find()) {
+      first += quoted.group(1).length();
+      last -= quoted.group(2).length();
+    }
     int start = first;
     int end = Math.max(first, last);
     Deque<Integer> opened = new ArrayDeque<>();
