@@ -12,7 +12,7 @@ from kseq.model.blocks import FeedForward, Residual, TokenTable, dense, saved_as
 from kseq.model.bridge import state_names
 from kseq.model.cells import CELLS, Cell, run_cells
 from kseq.model.config import ModelConfig
-from kseq.model.unroll import State, unroll
+from kseq.model.unroll import State, unroll_drawing
 from kseq.text.vocabulary import START
 
 
@@ -144,7 +144,7 @@ class Decoder(keras.layers.Layer):
             result = self._advance(token, last, memory, Cell.step, training)
             return [result[name][:, 0] for name in carried]
 
-        history = unroll(step, tokens[:, :, None], list(carried.values()), training)
+        history = unroll_drawing(self, step, tokens[:, :, None], list(carried.values()), training)
         return dict(zip(carried, history, strict=True))
 
     def _reference_or_guess(self, reference: Tensor, last_features: Tensor) -> Tensor:

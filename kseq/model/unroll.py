@@ -1,10 +1,11 @@
 """Running a step function along the time axis."""
 
 from collections.abc import Callable
+from typing import Any
 
 from keras import ops
 
-from kseq.model.backend import TENSORFLOW, Tensor, gather
+from kseq.model.backend import BACKEND, TENSORFLOW, Tensor, gather
 
 State = list[Tensor]
 Step = Callable[[Tensor, State], State]
@@ -27,6 +28,25 @@ def unroll(
     else:
         history = _unroll_into_buffers(step, inputs, state, steps)
     return [ops.swapaxes(tensor, 0, 1) for tensor in history]
+
+
+def unroll_drawing(layer: Any, step: Step, inputs: Tensor, state: State, training: bool) -> State:
+    """`unroll`, for a step in which `layer` may draw random numbers."""
+    if not (training and BACKEND == "jax"):
+        return unroll(step, inputs, state, training)
+    # Under JAX a loop's body may change no variable, so the seeds go round as state.
+    seeds = [each for each in layer.non_trainable_variables if each.name == "seed_generator_state"]
+    count = len(state)
+
+    def seeded_step(token: Tensor, carried: State) -> State:
+        for seed, value in zip(seeds, carried[count:], strict=True):
+            seed.assign(value)
+        return [*step(token, carried[:count]), *(seed.value for seed in seeds)]
+
+    history = unroll(seeded_step, inputs, [*state, *(seed.value for seed in seeds)], training)
+    for seed, values in zip(seeds, history[count:], strict=True):
+        seed.assign(values[:, -1])
+    return history[:count]
 
 
 def _unroll_into_buffers(step: Step, inputs: Tensor, state: State, steps: Tensor | None) -> State:
