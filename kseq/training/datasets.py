@@ -17,7 +17,7 @@ if TENSORFLOW:
 def epochs(batches: Batches) -> Any:
     """A dataset of one epoch, which is the next one each time that it is read."""
     if not TENSORFLOW:
-        return _PyBatches(batches, 0, batches.steps)
+        return _PyBatches(batches)
     starts = itertools.count(0, batches.steps)
     dataset = _from_generator(lambda: itertools.islice(batches.stream(next(starts)), batches.steps))
     dataset = dataset.apply(tf.data.experimental.assert_cardinality(batches.steps))
@@ -28,7 +28,7 @@ def epochs(batches: Batches) -> Any:
 def stream(batches: Batches, first_step: int) -> Any:
     """A dataset of epoch after epoch, from any step."""
     if not TENSORFLOW:
-        return _PyBatches(batches, first_step, None)
+        return batches.stream(first_step)  # a PyDataset may not go on after an epoch ends early
     return _from_generator(lambda: batches.stream(first_step))
 
 
@@ -73,25 +73,17 @@ def _from_generator(generator: Any) -> Any:
 
 
 class _PyBatches(keras.utils.PyDataset):
-    """`count` batches from a step on, or endless ones for None."""
-
-    def __init__(self, batches: Batches, first_step: int, count: int | None) -> None:
+    def __init__(self, batches: Batches) -> None:
         super().__init__()
-        self.kseq_batches, self._first_step, self._count = batches, first_step, count
-
-    @property
-    def num_batches(self) -> int | None:
-        return self._count
+        self.kseq_batches, self._first_step = batches, 0
 
     def __len__(self) -> int:
-        if self._count is None:
-            raise TypeError("An endless dataset has no length.")
-        return self._count
+        return self.kseq_batches.steps
 
     def __getitem__(self, index: int) -> Batch:
-        if self._count is not None and not 0 <= index < self._count:
+        if not 0 <= index < len(self):
             raise IndexError(index)
         return self.kseq_batches.at(self._first_step + index)
 
     def on_epoch_end(self) -> None:
-        self._first_step += self._count or 0
+        self._first_step += len(self)
