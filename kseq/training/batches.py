@@ -63,7 +63,7 @@ class Batches:
         self.batch_tokens = tokens / self._shard_steps  # on average, without padding
 
     def stream(self, first_step: int) -> Iterator[Batch]:
-        return map(self.at, itertools.count(first_step))
+        return (self.at(step) for step in itertools.count(first_step))  # fit takes a generator
 
     def at(self, step: int) -> Batch:
         shards_before, index = divmod(step, self._shard_steps)

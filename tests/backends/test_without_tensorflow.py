@@ -63,7 +63,8 @@ def test_fit_resumes_exactly_and_every_preset_computes_as_under_tensorflow(tmp_p
     found = json.loads((tmp_path / "found.json").read_text())
     assert found["resumed_weights_differ_by"] < 1e-6
     assert found["losses"][-1] < found["losses"][0]
-    assert len(found["shapes"]) <= 3 or BACKEND != "jax"
+    if BACKEND == "jax":  # each length has one number of rows
+        assert {*map(tuple, found["shapes"])} <= {(128 // n, n) for n in (8, 16, 32, 64, 128)}
     for preset, (loss, scores, token_count, forced) in found["presets"].items():
         model = kseq.load(tmp_path / f"{preset}.keras")
         model.compile()
