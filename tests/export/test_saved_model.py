@@ -125,8 +125,11 @@ def test_every_signature_answers_alike_under_the_servers_padding(signatures, tra
         together = batched_by_the_server(signature, own)
         for row, request in enumerate(own):
             for key, alone in batched_by_the_server(signature, [request]).items():
-                if alone.shape[1:2] == (MAX_TOKENS,):  # masked places may hold anything
-                    real = (each[: len(ids[row])] for each in (together[key][row], alone[0]))
+                if (
+                    name == "encode" and MAX_TOKENS in alone.shape
+                ):  # masked places may hold anything
+                    places, axis = range(len(ids[row])), alone[0].shape.index(MAX_TOKENS)
+                    real = (each.take(places, axis) for each in (together[key][row], alone[0]))
                     np.testing.assert_allclose(*real, atol=1e-4)
                 elif alone.dtype.kind == "f":
                     np.testing.assert_allclose(together[key][row], alone[0], atol=1e-4)
