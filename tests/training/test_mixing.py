@@ -131,7 +131,7 @@ def test_tables_name_files_folders_and_patterns_beside_the_config(tmp_path):
     mix = read_training_sets(file.corpora, None, "translate")
     assert list(map(list, mix.corpora)) == [[("Ciao", "Hello")], WORDS[:3], WORDS[:2]]
     assert (file.settings, mix.shares) == ({"width": 8}, [0.5, 0.25, 0.25])
-    assert list(read_validation_sets(file.valid, None)) == ["chat", "words"]
+    assert list(read_validation_sets(file.valid, None, "translate")) == ["chat", "words"]
 
 
 def test_a_folder_of_aligned_files_needs_a_direction(tmp_path):
