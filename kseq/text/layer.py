@@ -6,6 +6,7 @@ all three to the same answers.
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import regex
 
@@ -139,6 +140,9 @@ class _Layer:
 
     def _write(self, text: str, source: Source, restore_case: Callable[[str], str]) -> str:
         """Give a mended answer its case, its spans and its tags."""
+        with_spans = partial(pattern("placeholder").sub, lambda mark: source.hidden[mark[0]].text)
+        if restore_case is str and not source.tags:
+            return with_spans(text.rstrip(" "))
         units = units_of(text)
         if not units:
             return "".join(tag.span.text for tag in source.tags)
@@ -149,9 +153,7 @@ class _Layer:
             before, after = place(pairs_of(source.tags), source_units, units, links)
         parts = []
         for unit, opening, closing in zip(units, before, after, strict=True):
-            word = restore_case(unit.text)
-            word = pattern("placeholder").sub(lambda mark: source.hidden[mark[0]].text, word)
-            parts += [unit.gap, opening, word, closing]
+            parts += [unit.gap, opening, with_spans(restore_case(unit.text)), closing]
         return "".join(parts)
 
     def _is_plain(self, text: str) -> bool:

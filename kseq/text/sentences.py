@@ -27,6 +27,10 @@ def split_to_fit(sentence: str, most_bytes: int) -> Iterator[str]:
 
     Cuts fall at clause marks, or else between words. A longer word stays whole.
     """
+    spans = len(pattern("hidden").findall(sentence))
+    if 0 < size(sentence) <= most_bytes and spans <= len(PLACEHOLDERS):  # as nearly all are
+        yield sentence
+        return
     atoms = pattern("atom").findall(sentence)
     start = 0
     while start < len(atoms):
