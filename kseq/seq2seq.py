@@ -21,9 +21,7 @@ from kseq.core.settings import refuse_unknown
 from kseq.core.tasks import Task
 from kseq.corpus.mix import Mix, as_training_pairs
 from kseq.corpus.pairs import checked_pairs
-from kseq.decoding.forced_attention import ForcedAttention
 from kseq.decoding.inference import Inference
-from kseq.decoding.network_search import NetworkSearch
 from kseq.decoding.shortlist import Shortlist
 from kseq.model.backend import BACKEND
 from kseq.model.config import ModelConfig
@@ -90,7 +88,6 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         self._calibration: dict[str, float] | None = None
         self._shortlist_calibration: dict[str, float] | None = None
         self._inference = Inference(network, tokenizer, task)
-        self._forced_attention = ForcedAttention(NetworkSearch(network, tokenizer, task), tokenizer)
 
     @property
     def encoder(self) -> keras.Model:
@@ -237,9 +234,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         self._calibration = fitted_calibration(self.translate_sentences, sets, self.task)
         self._shortlist_calibration = None
         if self.shortlist:  # probabilities are higher where fewer tokens share them
-            search = partial(
-                self._inference.translate, options=SearchOptions(), shortlist=self.shortlist
-            )
+            search = partial(self._inference.translate_in, self.shortlist)
             self._shortlist_calibration = fitted_calibration(search, sets, self.task)
 
     def hypotheses(self, sentence: str, *, n_best: int = 1, **options: Any) -> list[Hypothesis]:
@@ -354,7 +349,7 @@ class Seq2Seq(Fitting, keras.Model, Translator):
         return self._inference.translate(sentences, options)
 
     def _attend(self, source: str, target: str) -> Attention | None:
-        return None if self.config.attention == "none" else self._forced_attention(source, target)
+        return None if self.config.attention == "none" else self._inference.attend(source, target)
 
 
 def _as_sets(valid: ValidationSets) -> list[Sequence[Pair]]:

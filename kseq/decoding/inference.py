@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,9 @@ from kseq.decoding.shortlist import Shortlist
 from kseq.decoding.space import IMPOSSIBLE, Hypotheses
 from kseq.model.backend import Tensor, Tensors
 from kseq.model.network import Network
+from kseq.text.alignment import Attention
 from kseq.text.normalize import normalize
-from kseq.text.tokenizer import Tokenizer
+from kseq.text.tokenizer import Tokenizer, token_sizes
 from kseq.text.translator import refuse_cut
 from kseq.text.vocabulary import END, MAX_SOURCE_BYTES, MAX_TOKENS, PAD
 
@@ -29,17 +31,12 @@ class Inference:
         self._search, self._tokenizer = NetworkSearch(network, tokenizer, task), tokenizer
         self._graphs: dict[Any, Callable[..., Any]] = {}
 
-    def translate(
-        self, sentences: list[str], options: SearchOptions, shortlist: Shortlist | None = None
-    ) -> list[Translation]:
-        """With a `shortlist` the search is greedy, and scores as a file with that list does."""
-        encoded = [self._source(sentence) for sentence in sentences]
-        sources = [ids for ids, _ in encoded]
-        found = self._greedy(sources, shortlist) if shortlist else self._find(sources, options, 1)
-        return [
-            Translation(self._tokenizer.decode(ids[0]), float(score[0]), bool(ended[0]) and fits)
-            for (ids, score, ended), (_, fits) in zip(found, encoded, strict=True)
-        ]
+    def translate(self, sentences: list[str], options: SearchOptions) -> list[Translation]:
+        return self._translations(sentences, partial(self._find, options=options, n_best=1))
+
+    def translate_in(self, shortlist: Shortlist, sentences: list[str]) -> list[Translation]:
+        """Greedy search, which scores as a file with this shortlist does."""
+        return self._translations(sentences, partial(self._greedy, shortlist=shortlist))
 
     def hypotheses(self, sentence: str, options: SearchOptions, n_best: int) -> list[Hypothesis]:
         source, whole = self._source(sentence)
@@ -82,6 +79,14 @@ class Inference:
             scores[rows] = forced["scores"][: len(rows)].sum(axis=1)
         return scores
 
+    def attend(self, source: str, target: str) -> Attention:
+        """The attention over a translation that is already written."""
+        sides = [self._tokenizer.encode(text)[: MAX_TOKENS - 1] for text in (source, target)]
+        forced = self._run("force", self._search.force, *(padded([[*ids, END]]) for ids in sides))
+        weights = forced["attention"][0, : len(sides[1]), : len(sides[0])]
+        source_sizes, target_sizes = (token_sizes(self._tokenizer, ids) for ids in sides)
+        return Attention(source_sizes, target_sizes, weights.tolist())
+
     def contexts(self, texts: list[str], width: int) -> np.ndarray:
         sources = self._whole(texts)
         contexts = np.zeros((len(texts), width), np.float32)
@@ -90,21 +95,29 @@ class Inference:
             contexts[rows] = self._run("context", self._search.context, batch)[: len(rows)]
         return contexts
 
+    def _translations(
+        self, sentences: list[str], search: Callable[[list[list[int]]], list[Hypotheses]]
+    ) -> list[Translation]:
+        encoded = [self._source(sentence) for sentence in sentences]
+        found = search([ids for ids, _ in encoded])
+        return [
+            Translation(self._tokenizer.decode(ids[0]), float(score[0]), bool(ended[0]) and fits)
+            for (ids, score, ended), (_, fits) in zip(found, encoded, strict=True)
+        ]
+
     def _greedy(
         self, sources: Sequence[list[int]], shortlist: Shortlist | None
     ) -> list[Hypotheses]:
         def search(source: Tensor, bias: Tensor) -> Hypotheses:
             return greedy(self._search.space(source, bias=bias))
 
-        results: dict[int, Hypotheses] = {}
-        for rows in by_length([*map(len, sources)]):
-            source = padded([sources[row] for row in rows])
+        def search_batch(source: np.ndarray) -> Hypotheses:
             bias = np.zeros((len(source), self._tokenizer.vocabulary_size), np.float32)
             if shortlist is not None:
                 bias[~shortlist.allowed(source)] = IMPOSSIBLE
-            found = self._run("shortlist", search, source, bias)
-            results.update(zip(rows, map(Hypotheses, *found), strict=False))
-        return [results[row] for row in range(len(sources))]
+            return self._run("shortlist", search, source, bias)
+
+        return _in_batches(search_batch, sources)
 
     def _find(
         self, sources: Sequence[list[int]], options: SearchOptions, n_best: int
@@ -132,15 +145,14 @@ class Inference:
         seeds = random.Random(options.seed)
         forced = self._whole([options.prefix or ""])[0][:-1]
         prefix = np.pad(np.array(forced, np.int32), (0, MAX_TOKENS - len(forced)))
-        results: dict[int, Hypotheses] = {}
-        for rows in by_length([*map(len, sources)]):
+
+        def search_batch(source: np.ndarray) -> Hypotheses:
             if options.samples:
                 settings["seed"] = np.int32(seeds.getrandbits(31))
-            source = padded([sources[row] for row in rows])
             key = (options.beam, options.samples, bool(options.prefix))
-            found = self._run(key, search, source, np.tile(prefix, (len(source), 1)), settings)
-            results.update(zip(rows, map(Hypotheses, *found), strict=False))
-        return [results[row] for row in range(len(sources))]
+            return self._run(key, search, source, np.tile(prefix, (len(source), 1)), settings)
+
+        return _in_batches(search_batch, sources)
 
     def _run(self, key: Any, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call `function`, which is traced once for each `key`."""
@@ -159,3 +171,14 @@ class Inference:
         encoded = [self._source(text) for text in texts]
         refuse_cut(texts, (fits for _, fits in encoded))
         return [ids for ids, _ in encoded]
+
+
+def _in_batches(
+    search: Callable[[np.ndarray], Hypotheses], sources: Sequence[list[int]]
+) -> list[Hypotheses]:
+    """Search sources of similar lengths together, and give each its own hypotheses."""
+    results: dict[int, Hypotheses] = {}
+    for rows in by_length([*map(len, sources)]):
+        found = search(padded([sources[row] for row in rows]))
+        results.update(zip(rows, map(Hypotheses, *found), strict=False))
+    return [results[row] for row in range(len(sources))]
