@@ -51,9 +51,10 @@ class NetworkSearch:
         prefix: Tensor = None,
         candidates: Candidates | None = None,
         bias: Tensor = None,
+        encoded: tuple[Tensors, Tensors] | None = None,
     ) -> SearchSpace:
-        """Any `bias` [B, V] is added to the logits."""
-        memory, state = self._encode(source)
+        """Any `bias` [B, V] is added to the logits. `encoded` is `source`'s memory and state."""
+        memory, state = encoded or self._encode(source)
 
         def step(tokens: Tensor, state: Tensors, fixed: Tensor) -> tuple[Tensor, Tensors, Tensor]:
             memory, bias = fixed
@@ -80,9 +81,10 @@ class NetworkSearch:
         n_best: Tensor | int = 1,
         prefix: Tensor = None,
         candidates: Candidates | None = None,
+        encoded: tuple[Tensors, Tensors] | None = None,
     ) -> Hypotheses:
         padding = xp.cast(xp.equal(source, PAD), xp.float32)
-        space = self.space(source, prefix, candidates)
+        space = self.space(source, prefix, candidates, encoded=encoded)
         return beam(space, width, padding, length_penalty, coverage_penalty, n_best)
 
     def _length_limit(self, source_length: Tensor | int) -> Tensor | int:

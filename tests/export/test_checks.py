@@ -45,12 +45,12 @@ def test_every_signature_of_a_tflite_is_checked(trained, int8_file, monkeypatch,
 
 
 def test_a_beam_that_ignores_n_best_is_refused(trained, tmp_path, monkeypatch):
-    def stop_at_the_first(self, size, width, text, **settings):
-        found = real_beam(self, size, width, text, **settings)
-        return found | {"score": tf.fill([width], found["score"][0])}
+    def stop_at_the_first(self, search, **inputs):
+        found = real_search(self, search, **inputs)
+        return found | {"score": tf.fill([search.beam], found["score"][0])}
 
-    real_beam = tflite_signatures._Parts.beam
-    monkeypatch.setattr(tflite_signatures._Parts, "beam", stop_at_the_first)
+    real_search = tflite_signatures._Parts.search
+    monkeypatch.setattr(tflite_signatures._Parts, "search", stop_at_the_first)
     with pytest.raises(kseq.KseqError, match="its beam signature searches unlike Keras"):
         kseq.export_tflite(trained, tmp_path / "model.tflite", fast=False)
     assert not list(tmp_path.iterdir())

@@ -76,14 +76,29 @@ def test_a_quantized_file_uses_the_list_unless_told_not_to(model, tmp_path, opti
 
 def test_a_model_that_rambles_still_exports_with_length_buckets(model, tmp_path, monkeypatch):
     monkeypatch.setattr(tflite_signatures, "_BUCKETS_FROM", 0)
-    monkeypatch.setattr(tflite_signatures, "_GREEDY_BUCKETS", ())
+    monkeypatch.setattr(tflite_signatures, "_BUCKETS", tflite_signatures._BUCKETS[:2])
     monkeypatch.setattr(tflite_signatures, "_BATCH_BUCKETS", tflite_signatures._BUCKETS[:1])
     kseq.export_tflite(model, tmp_path / "model.tflite", beam=1)
     file, words = kseq.load(tmp_path / "model.tflite"), WORDS[0][:16]
     assert not file.run("translate_8", text=text_buffer(words[0], 32))["finished"]
     full = [read_results(file.run("translate", text=text_buffer(word, 512)))[0] for word in words]
+    too_long = file.run("translate_8", text=text_buffer("a b c d e f g h i j", 32))
+    assert not any(output.any() for output in too_long.values())
     routed = file.translate_sentences(words)
     assert np.mean([a.text == b.text for a, b in zip(routed, full, strict=True)]) > 0.8
+
+
+def test_a_file_with_a_list_is_calibrated_on_its_own_scores(model, tmp_path):
+    fitted = kseq.Seq2Seq.from_config(model.get_config())
+    fitted.set_weights(model.get_weights())
+    bias = fitted.network.decoder_layer.output_bias
+    bias.assign(3.0 * (np.arange(bias.shape[0]) == END))  # so that its translations finish
+    fitted.calibrate(PAIRS[:40])
+    kseq.export_tflite(fitted, tmp_path / "model.tflite", beam=1, fast=False)
+    stored = kseq.load(tmp_path / "model.tflite").describe()["calibration"]
+    assert (
+        stored == fitted.get_config()["shortlist_calibration"] != fitted.describe()["calibration"]
+    )
 
 
 def test_a_trained_model_without_a_list_gets_none_from_its_next_pairs(model):

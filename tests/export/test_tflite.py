@@ -225,3 +225,16 @@ def test_translating_needs_only_the_runtime_packages(int8_file, int8):
     )
     line = [sys.executable, "-c", program, "translate", "--model", int8_file, "Sei libero?"]
     assert subprocess.check_output(line, text=True) == int8.translate("Sei libero?") + "\n"
+
+
+def test_signatures_of_one_size_share_their_encoder(int8_file):
+    model = schema.ModelT.InitFromPackedBuf(int8_file.read_bytes())
+    callee = {
+        signature.signatureKey.decode(): operator.builtinOptions.thenSubgraphIndex
+        for signature in model.signatureDefs
+        for operator in model.subgraphs[signature.subgraphIndex].operators
+        if isinstance(operator.builtinOptions, schema.IfOptionsT)
+    }
+    assert callee["translate"] == callee["beam"] == callee["encode"]
+    assert callee["translate_short"] == callee["beam_short"] != callee["translate"]
+    assert len(set(callee.values())) == 3

@@ -47,10 +47,11 @@ class TokenizerGraph:
     def _pieces_ending_at(self, flat: tf.Tensor) -> tf.Tensor:
         """The piece, or 0, of each length that ends at each position: [L, P], longest first."""
         trie, earlier = self._trie, _windows(flat, self._longest)
+        nodes = tf.constant(trie.nodes)  # or the graph would hold a copy for each step
         node, walk = trie.root, []
         for byte in tf.unstack(earlier)[::-1]:
             walk.append(node + byte)
-            node = tf.gather(trie.nodes, walk[-1])
+            node = tf.gather(nodes, walk[-1])
         # Labels are checked after the walk, in fewer ops: a wrong one spoils all longer pieces.
         slots = tf.stack(walk[::-1])
         wrong = tf.cast(tf.not_equal(tf.gather(trie.labels, slots), earlier), tf.int32)

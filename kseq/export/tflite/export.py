@@ -16,6 +16,7 @@ from kseq.export.tflite.check import TfliteReport, check_tflite
 from kseq.export.tflite.quantize import to_float16, to_integers
 from kseq.export.tflite.shortlist_graph import ShortlistGraph
 from kseq.export.tflite.signatures import searches, signatures
+from kseq.export.tflite.subroutines import link
 from kseq.seq2seq import Seq2Seq
 
 _BITS = {"int8": 8, "int4": 4}
@@ -45,6 +46,7 @@ def write_tflite(
         shortlister = ShortlistGraph(model, model.shortlist, _BITS.get(quantize))
     with atomic_path(path) as scratch:
         converted = flatbuffer.unpack(_convert(model, beam, fast, shortlister))
+        link(converted)
         _QUANTIZERS[quantize](converted, [each.numpy() for each in model.network.token_tables])
         table = flatbuffer.signature_table(converted)
         for name, search in searches(model, beam, fast).items():
@@ -60,4 +62,6 @@ def write_tflite(
 def _convert(model: Seq2Seq, beam: int, fast: bool, shortlister: ShortlistGraph | None) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         save_graph(model, signatures(model, beam, fast, shortlister), folder)
-        return tf.lite.TFLiteConverter.from_saved_model(folder).convert()
+        converter = tf.lite.TFLiteConverter.from_saved_model(folder)
+        converter.allow_custom_ops = True  # for `link`, which leaves none
+        return converter.convert()

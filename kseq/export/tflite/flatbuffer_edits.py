@@ -21,15 +21,21 @@ def fill_at_run_time(model: Any) -> None:
             if tensor.type == _Type.FLOAT32 and len(tensor.shape) < 3:
                 continue  # may be a weight, which a runtime wants constant
             if (values == values[0]).all():
-                shape = np.array(tensor.shape, np.int32)
-                fill = schema.OperatorT()
-                fill.opcodeIndex = opcode(model, _Op.FILL, 1)
-                fill.inputs = [
-                    add_tensor(graph, shape.shape, _Type.INT32, add_buffer(model, shape)),
-                    add_tensor(graph, (), tensor.type, add_buffer(model, values[:1])),
-                ]
-                fill.outputs, tensor.buffer = [index], 0
-                graph.operators.insert(0, fill)
+                add_fill(model, graph, index, values[:1])
+
+
+def add_fill(model: Any, graph: Any, index: int, value: np.ndarray) -> None:
+    """Have the graph begin by filling one of its tensors with a value of four bytes."""
+    tensor = graph.tensors[index]
+    shape = np.array(tensor.shape, np.int32)
+    fill = schema.OperatorT()
+    fill.opcodeIndex = opcode(model, _Op.FILL, 1)
+    fill.inputs = [
+        add_tensor(graph, shape.shape, _Type.INT32, add_buffer(model, shape)),
+        add_tensor(graph, (), tensor.type, add_buffer(model, value)),
+    ]
+    fill.outputs, tensor.buffer = [index], 0
+    graph.operators.insert(0, fill)
 
 
 def drop_loop_counters(model: Any) -> None:

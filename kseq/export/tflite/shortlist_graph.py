@@ -34,7 +34,8 @@ class ShortlistGraph:
         biases, scales = (
             tf.reshape(each, (batch, 1, -1)) for each in (biases, tf.gather(self._scales, own))
         )
-        rows = [tf.gather(self._rows, ids) for ids in tf.unstack(own)]  # each [N, W]
+        table = tf.constant(self._rows)  # or the graph would hold a copy for each sentence
+        rows = [tf.gather(table, ids) for ids in tf.unstack(own)]  # each [N, W]
 
         def logits(features: tf.Tensor) -> tf.Tensor:
             """[B, K, W] to [B, K, C + N]. The common part is one product for the whole batch."""

@@ -1,5 +1,7 @@
 """The signatures of a .tflite, as TensorFlow functions with static shapes."""
 
+import operator
+from functools import partial
 from typing import Any, NamedTuple
 
 import tensorflow as tf
@@ -12,6 +14,7 @@ from kseq.export.text_ops.detokenizer_graph import DetokenizerGraph
 from kseq.export.text_ops.rows import with_end
 from kseq.export.text_ops.tokenizer_graph import TokenizerGraph
 from kseq.export.tflite.shortlist_graph import ShortlistGraph
+from kseq.export.tflite.subroutines import Subroutines
 from kseq.model.backend import Tensors
 from kseq.seq2seq import Seq2Seq
 from kseq.text.vocabulary import MAX_SOURCE_BYTES, MAX_TARGET_BYTES, MAX_TOKENS, SHORT_TOKENS
@@ -29,12 +32,23 @@ class Search(NamedTuple):
     beam: int = 1
 
 
+_BEAM_SETTINGS = {
+    "length_penalty": tf.TensorSpec([1]),
+    "coverage_penalty": tf.TensorSpec([1]),
+    "n_best": tf.TensorSpec([1], tf.int32),
+}
 _FULL = _Size(MAX_SOURCE_BYTES + 1, MAX_TOKENS, MAX_TARGET_BYTES)
 _SHORT = _Size(96, SHORT_TOKENS, 160)
 # The encoder works on every place of its buffer, so a large model gains from length buckets.
+# Each costs memory, since a runtime packs the weights again for every graph.
 _BUCKETS_FROM = 1_000_000  # parameters
-_BUCKETS = (_Size(32, 8, 64), _Size(64, 16, 96))
-_GREEDY_BUCKETS = (_Size(224, 48, 384),)
+_BUCKETS = (
+    _Size(32, 8, 64),
+    _Size(64, 16, 96),
+    _Size(144, 32, 256),
+    _Size(224, 48, 384),
+    _Size(320, 64, 512),
+)
 _BATCH_BUCKETS = (
     _Size(32, 6, 64),
     _Size(40, 8, 64),
@@ -58,33 +72,26 @@ def signatures(
     tensors = {name: tf.TensorSpec(tensor.shape) for name, tensor in encoded.items()}
     table["decode_step"] = trace(parts.decode_step, token=_ints(1), **tensors)
 
-    number = tf.TensorSpec([1])
-    settings = {"length_penalty": number, "coverage_penalty": number, "n_best": _ints(1)}
-    for name, (size, batch, width) in searches(model, beam, fast).items():
-        text = _ints(*batch, size.source_bytes)
-        if width == 1:
-            table[name] = trace(parts.translate, size, text=text)
-        else:
-            table[name] = trace(parts.beam, size, width, text=text, **settings)
-    return table
+    for name, search in searches(model, beam, fast).items():
+        inputs = {"text": _ints(*search.batch, search.size.source_bytes)}
+        inputs |= _BEAM_SETTINGS if search.beam > 1 else {}
+        table[name] = trace(parts.search, search, **inputs)
+    return table | parts.subroutines.signatures
 
 
 def searches(model: Seq2Seq, beam: int, fast: bool) -> dict[str, Search]:
     """The signatures that search, by name."""
-    singles, greedy_only, batches = {"": _FULL}, {}, {}
+    found = {"": Search(_FULL)}
     if fast:
-        singles["_short"], batches["_batch"] = _SHORT, Search(_SHORT, (8,))
+        found |= {"_short": Search(_SHORT), "_batch": Search(_SHORT, (8,))}
     if fast and model.count_params() >= _BUCKETS_FROM:
-        singles |= {f"_{size.source_tokens}": size for size in _BUCKETS}
-        greedy_only = {f"_{size.source_tokens}": size for size in _GREEDY_BUCKETS}
-        batches |= {f"_batch_{size.source_tokens}": Search(size, (16,)) for size in _BATCH_BUCKETS}
-    greedy_ones = {
-        suffix: Search(size) for suffix, size in (singles | greedy_only).items()
-    } | batches
-    beams = {
-        f"beam{suffix}": Search(size, beam=beam) for suffix, size in singles.items() if beam > 1
+        found |= {f"_{size.source_tokens}": Search(size) for size in _BUCKETS}
+        found |= {f"_batch_{size.source_tokens}": Search(size, (16,)) for size in _BATCH_BUCKETS}
+    return {f"translate{suffix}": search for suffix, search in found.items()} | {
+        f"beam{suffix}": search._replace(beam=beam)
+        for suffix, search in found.items()
+        if beam > 1 and not search.batch
     }
-    return {f"translate{suffix}": search for suffix, search in greedy_ones.items()} | beams
 
 
 def greedy_search(space: SearchSpace, source_tokens: int) -> Hypotheses:
@@ -96,32 +103,40 @@ def greedy_search(space: SearchSpace, source_tokens: int) -> Hypotheses:
 
 class _Parts:
     def __init__(self, model: Seq2Seq, shortlist: ShortlistGraph | None) -> None:
+        self.subroutines = Subroutines()
         self._network = model.network
         self._search = NetworkSearch(model.network, model.tokenizer, model.task)
         self._candidates = shortlist or (lambda source: None)
         self._tokenize = TokenizerGraph(model.tokenizer)
         self._detokenize = DetokenizerGraph(model.tokenizer)
 
-    def translate(self, size: _Size, text: tf.Tensor) -> Tensors:
-        source, whole = self._source(size, tf.reshape(text, (-1, size.source_bytes)))
-        space = self._search.space(source, candidates=self._candidates(source))
-        result = self._spell(size, greedy_search(space, size.source_tokens), whole)
-        return result | {"translation": tf.reshape(result["translation"], (*text.shape[:-1], -1))}
-
-    def beam(self, size: _Size, width: int, text: tf.Tensor, **settings: tf.Tensor) -> Tensors:
-        source, whole = self._source(size, text[None])
-        settings = {name: value[0] for name, value in settings.items()}
-        settings["n_best"] = tf.clip_by_value(settings["n_best"], 1, width)
-        found = self._search.beam(source, width, **settings, candidates=self._candidates(source))
-        return self._spell(size, found, whole)
+    def search(self, search: Search, text: tf.Tensor, **settings: tf.Tensor) -> Tensors:
+        size = search.size
+        ids, whole = self._tokenize(
+            tf.reshape(text, (-1, size.source_bytes)), size.source_tokens - 1
+        )
+        wanted = None
+        if size not in (_FULL, _SHORT):  # a length bucket answers at once, for a larger to be tried
+            ids, wanted = ids * tf.expand_dims(tf.cast(whole, tf.int32), 1), tf.reduce_any(whole)
+        source = with_end(ids)
+        # A runtime frees a subroutine's working memory when it returns.
+        found = self.subroutines.call(
+            f"search_{source.shape[0]}_{source.shape[1]}_{search.beam}",
+            partial(self._decode, search),
+            {"source": source, **self._encoded(source, wanted), **settings},
+            wanted,
+        )
+        result = self._spell(size, found, whole)
+        if search.beam == 1 and not search.batch:
+            result["translation"] = result["translation"][0]
+        return result
 
     def tokenize(self, text: tf.Tensor) -> Tensors:
         ids, whole = self._tokenize(text[None], MAX_TOKENS - 1)
         return {"ids": tf.pad(ids[0], [[0, 1]]), "finished": tf.cast(whole, tf.int32)}
 
     def encode(self, ids: tf.Tensor) -> Tensors:
-        memory, state = self._network.encode(with_end(ids[None, :-1]))
-        return memory | state
+        return self._encoded(with_end(ids[None, :-1]))
 
     def decode_step(self, token: tf.Tensor, **tensors: tf.Tensor) -> Tensors:
         return step_outputs(self._network, token[None], tensors, axis=(0, 1))
@@ -130,19 +145,38 @@ class _Parts:
         text, whole = self._detokenize(ids[None], MAX_TARGET_BYTES)
         return {"translation": text[0], "finished": tf.cast(whole, tf.int32)}
 
-    def _source(self, size: _Size, text: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        ids, whole = self._tokenize(text, size.source_tokens - 1)
-        if size not in (_FULL, _SHORT):  # a length bucket answers at once, for a larger to be tried
-            ids *= tf.expand_dims(tf.cast(whole, tf.int32), 1)
-        return with_end(ids), whole
+    def _encoded(self, source: tf.Tensor, wanted: tf.Tensor | None = None) -> Tensors:
+        """The memory and the state. Signatures with sources of one shape share an encoder."""
+        return self.subroutines.call(
+            f"encode_{source.shape[0]}_{source.shape[1]}",
+            lambda source: operator.or_(*self._network.encode(source)),
+            {"source": source},
+            wanted,
+        )
 
-    def _spell(self, size: _Size, found: Hypotheses, whole: tf.Tensor) -> Tensors:
-        """One row for each sentence of a batch, or for each hypothesis of one sentence."""
-        ids = tf.reshape(found.ids, (-1, found.ids.shape[2]))
-        text, fits = self._detokenize(ids, size.target_bytes)
-        finished = tf.reshape(found.finished, [-1]) & whole & fits
-        score = tf.reshape(found.score, [-1])
-        return {"translation": text, "score": score, "finished": tf.cast(finished, tf.int32)}
+    def _decode(self, search: Search, source: tf.Tensor, **tensors: tf.Tensor) -> Tensors:
+        settings = {name: tensors.pop(name)[0] for name in _BEAM_SETTINGS if name in tensors}
+        state = {name: tensors.pop(name) for name in self._network.state_names}
+        candidates, encoded = self._candidates(source), (tensors, state)
+        if search.beam == 1:
+            space = self._search.space(source, candidates=candidates, encoded=encoded)
+            found = greedy_search(space, search.size.source_tokens)
+        else:
+            settings["n_best"] = tf.clip_by_value(settings["n_best"], 1, search.beam)
+            found = self._search.beam(
+                source, search.beam, **settings, candidates=candidates, encoded=encoded
+            )
+        # One row for each sentence of a batch, or for each hypothesis of one sentence
+        return {
+            "ids": tf.reshape(found.ids, (-1, found.ids.shape[2])),
+            "score": tf.reshape(found.score, [-1]),
+            "finished": tf.cast(tf.reshape(found.finished, [-1]), tf.int32),
+        }
+
+    def _spell(self, size: _Size, found: Tensors, whole: tf.Tensor) -> Tensors:
+        text, fits = self._detokenize(found["ids"], size.target_bytes)
+        finished = found["finished"] * tf.cast(whole & fits, tf.int32)
+        return {"translation": text, "score": found["score"], "finished": finished}
 
 
 def _ints(*shape: int) -> tf.TensorSpec:
