@@ -18,6 +18,7 @@ HERE, DATA = Path(__file__).parent, Path(sys.argv[1])
 OUT = HERE / "data"
 LONGEST = 40  # words; longer sentences cost more for each word, and are more often misaligned
 STOCK_PHRASE = 2  # words; a phrase this short may also stand in a test set
+SHORT_PHRASE = 4  # words; weights count tokens, so such phrases need a corpus of their own
 ECHO = 7  # words in a row
 STRAIGHT = str.maketrans("’‘“”«»", '\'\'""""')
 # Europarl's notes of a speaker's language or of a document's number, and its stray stops
@@ -113,14 +114,13 @@ def main() -> None:
     flores = DATA / "flores-it-en"
     valid = {name: read(DATA / f"{name}-it-en/valid.tsv") for name in ("tatoeba", "pud")}
     public = read(DATA / "tatoeba-it-en/test.tsv") + read(flores / "dev.it", flores / "dev.en")
-    everyday = read(HERE / "everyday")
     for name, pairs in valid.items():
         write(f"valid-{name}", pairs)
 
     def written(folder: str) -> list[Pair]:
         pairs = without(read(HERE / folder), public, f"{folder}, public test sets")
         pairs = without_echoes(pairs, public + valid["pud"], folder)
-        return without(pairs, [*everyday, *valid["tatoeba"], *valid["pud"]], f"{folder}, others")
+        return without(pairs, valid["tatoeba"] + valid["pud"], f"{folder}, validation sets")
 
     phrasebook, prose = written("phrasebook"), written("prose")
     write("phrasebook", phrasebook)
@@ -128,8 +128,9 @@ def main() -> None:
     for language in ("italian", "english"):
         write(f"typed-{language}", written(f"phrasebook/typed-{language}"))
     write("words", (p for p in phrasebook if max(len(words(side)) for side in p) <= STOCK_PHRASE))
+    write("phrases", (p for p in phrasebook if STOCK_PHRASE < len(words(p[0])) <= SHORT_PHRASE))
 
-    tatoeba = without(read(DATA / "tatoeba-it-en/train.tsv.gz"), everyday, "tatoeba")
+    tatoeba = read(DATA / "tatoeba-it-en/train.tsv.gz")
     write("tatoeba", tatoeba)
     europarl = [
         tidy_europarl(pair)
@@ -149,6 +150,13 @@ def main() -> None:
     known = {words(side) for pair in phrasebook + entries for side in pair}
     names = filter(is_plain_name, broad("names-cldr") + broad("names-wikipedia"))
     write("names", (pair for pair in names if known.isdisjoint(map(words, pair))))
+
+    # What two writers both thought of is what users type most, so it stays in training.
+    trained = {words(side) for pair in phrasebook + tatoeba + entries for side in pair}
+    for direction, columns in (("it-en", "1,2"), ("en-it", "2,1")):
+        messages = read(HERE / f"everyday/{direction}.tsv", columns=columns)
+        unseen = [pair for pair in messages if trained.isdisjoint(map(words, pair))]
+        write(f"valid-everyday-{direction}", unseen)
 
 
 main()
