@@ -83,6 +83,6 @@ test-web: setup
 	KSEQ_MODEL="$(abspath $(MODEL))" $(BIN)/pytest export/web/tests
 
 bench: setup
-	@test -n "$(DATA)" || { echo "Name the pairs to time: make bench DATA=test.tsv"; exit 1; }
+	@test -n "$(DATA)" || { echo "Name the sentences to time: make bench DATA='short.tsv news.txt'"; exit 1; }
 	$(BIN)/pip install --quiet --editable ".[bench]"
-	$(BIN)/python benchmarks/speed.py "$(MODEL)" "$(DATA)"
+	$(BIN)/python benchmarks/speed.py "$(MODEL)" $(DATA)

@@ -1,46 +1,39 @@
-"""A .tflite against CTranslate2, in turns, on one thread: speed.py MODEL.tflite PAIRS.tsv"""
+"""A .tflite against CTranslate2, in turns, on one thread: speed.py MODEL.tflite SENTENCES..."""
 
 import statistics
 import subprocess
 import sys
-import time
 from collections import defaultdict
-from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
-from ai_edge_litert.schema_py_generated import ModelT
 from peer import build_peer
+from timing import in_turns, read_sources, seconds, spread
 
 import kseq
 from kseq.runtime.tflite import text_buffer
 
-SINGLE_SENTENCES = 1000
-FILE_TURNS = 5
+SINGLE_SENTENCES = 300
+FILE_SENTENCES, FILE_TURNS = 2500, 3
 PEER_BATCH = 64
 
 path = Path(sys.argv[1])
-model = kseq.load(path)
-sources = [source for source, _ in kseq.read_corpus(sys.argv[2], clean=False)]
-facts = model.metadata
+model, on_two_threads = kseq.load(path), kseq.load(path, threads=2)
+files = {Path(name).name: read_sources(name) for name in sys.argv[2:]}
+facts = model.describe()
 peer, peer_parameters = build_peer(facts["parameters"], facts["vocabulary_size"])
 
 
-def seconds(function: Callable[..., object], *arguments: object, **options: object) -> float:
-    start = time.perf_counter()
-    function(*arguments, **options)
-    return time.perf_counter() - start
-
-
+@cache
 def tokens(text: str) -> list[str]:
     """With the end token, which kseq reads and writes too."""
     ids = model.run("tokenize", text=text_buffer(text, 512))["ids"]
     return [*map(str, ids[ids > 0]), "</s>"]
 
 
-def peer_translates(batch: list[list[str]], length: int, beam: int = 1) -> None:
+def peer_translates(batch: list[str], length: int, beam: int = 1) -> None:
     peer.translate_batch(
-        batch,
+        [*map(tokens, batch)],
         max_batch_size=PEER_BATCH,
         beam_size=beam,
         min_decoding_length=length,
@@ -48,45 +41,32 @@ def peer_translates(batch: list[list[str]], length: int, beam: int = 1) -> None:
     )
 
 
-def row(measure: str, ours: float, theirs: float, unit: str, ratio: float) -> None:
-    print(f"| {measure} | {ours:,.{2 * (unit == 'ms')}f} {unit} ", end="")
-    print(f"| {theirs:,.{2 * (unit == 'ms')}f} {unit} | {ratio:.2f} |")
+def row(measure: str, ours: float, theirs: float) -> None:
+    print(f"| {measure} | {1000 * ours:.2f} ms | {1000 * theirs:.2f} ms | {theirs / ours:.2f} |")
 
 
-def one_sentence(beam: int) -> None:
-    ours, theirs = [], []
-    for source in sources[:: max(len(sources) // SINGLE_SENTENCES, 1)]:
-        length = len(tokens(model.translate(source, beam=beam)))
-        ours.append(seconds(model.translate, source, beam=beam))
-        peer_call = partial(peer_translates, [tokens(source)], length, beam)
-        peer_call()  # each is timed on its second call, with its weights back in the caches
-        theirs.append(seconds(peer_call))
-    ours, theirs = (1000 * statistics.median(times) for times in (ours, theirs))
-    row(f"one sentence, beam {beam}, median", ours, theirs, "ms", theirs / ours)
+def one_sentence(sources: list[str], beam: int) -> None:
+    ours = partial(model.translate, beam=beam)
+    lengths = {source: len(tokens(ours(source))) for source in spread(sources, SINGLE_SENTENCES)}
+    times = in_turns([ours, lambda each: peer_translates([each], lengths[each], beam)], lengths)
+    row(f"one sentence, beam {beam}", *times)
 
 
-def whole_file() -> None:
+def whole_file(sources: list[str]) -> None:
     by_length = defaultdict(list)  # the peer's batches end together, which favours it
     for source, translation in zip(sources, model.translate(sources), strict=True):
-        by_length[len(tokens(translation))].append(tokens(source))
-    total = sum(length * len(batch) for length, batch in by_length.items())
-    our_times, their_times = [], []
-    for _ in range(FILE_TURNS):
-        our_times.append(seconds(model.translate, sources))
-        their_times.append(sum(seconds(peer_translates, b, n) for n, b in by_length.items()))
-    ours, theirs = (total / statistics.median(times) for times in (our_times, their_times))
-    row("a whole file, batched", ours, theirs, "tokens/s", ours / theirs)
+        by_length[len(tokens(translation))].append(source)
+
+    def theirs(_: object) -> None:
+        for length, batch in by_length.items():
+            peer_translates(batch, length)
+
+    times = in_turns([model.translate, theirs, on_two_threads.translate], [sources] * FILE_TURNS)
+    row("a whole file, for each sentence", *(time / len(sources) for time in times[:2]))
+    print(f"\nTwo threads are {times[0] / times[2]:.2f} times as fast as one on the file.")
 
 
-def tokenizer_bytes() -> int:
-    """The constants that the `tokenize` and `detokenize` signatures read."""
-    file = ModelT.InitFromPackedBuf(path.read_bytes())
-    graphs = [s.subgraphIndex for s in file.signatureDefs if s.signatureKey.endswith(b"tokenize")]
-    buffers = {tensor.buffer for graph in graphs for tensor in file.subgraphs[graph].tensors}
-    return sum(len(file.buffers[index].data) for index in buffers if index)
-
-
-def command() -> None:
+def command(sources: list[str]) -> None:
     # A child's peak starts at its parent's, so a small process in between does the measuring.
     launcher = (
         "import resource, subprocess, sys; "
@@ -94,35 +74,39 @@ def command() -> None:
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     line = [sys.executable, "-m", "kseq", "translate", "--model", path]
-    starts = [seconds(subprocess.check_output, [*line, sources[0]]) for _ in range(5)]
+    starts = [seconds(subprocess.check_output, [*line, source]) for source in spread(sources, 5)]
     text = "\n".join(sources).encode()
     peak = int(subprocess.check_output([sys.executable, "-c", launcher, *line], input=text))
-    size = path.stat().st_size
-    tables = tokenizer_bytes()
-    print(f"\nFile: {size:,} bytes, of which the tokenizer's tables are {tables:,}; the rest is")
-    print(f"{(size - tables) / facts['parameters']:.3f} bytes a parameter.")
-    print(f"kseq translate: {statistics.median(starts):.2f} s for one sentence from a new process;")
-    print(f"{peak * 1024 / 1e6:.0f} MB at its peak on the whole file.")
+    print(f"kseq translate takes {statistics.median(starts):.2f} s for one sentence from a new")
+    print(f"process, and peaks at {peak * 1024 / 1e6:.0f} MB on the file.")
 
 
-def growth() -> None:
-    """The bare model, on the first words of runs of sentences."""
-    print("\n| source tokens | target tokens, median | time, median |\n|---|---|---|")
-    for count in (8, 16, 32, 64, 128):
-        times, lengths = [], []
-        for start in range(0, len(sources) - 40, len(sources) // 50 + 1):
-            words = " ".join(sources[start : start + 40]).split()[:count]
-            while len(tokens(text := " ".join(words))) > min(count, 127) or len(text) > 480:
+def growth(sources: list[str]) -> None:
+    """The bare model, on the first words of long sentences."""
+    counts, cuts = (8, 16, 32, 64), []
+    for start in range(0, len(sources) - 40, len(sources) // 50 + 1):
+        words, texts = " ".join(sources[start : start + 40]).split()[: counts[-1]], {}
+        for count in reversed(counts):
+            while len(tokens(" ".join(words))) > count:
                 words.pop()
-            lengths.append(len(tokens(model.translate_sentences([text])[0].text)))
-            times.append(1000 * seconds(model.translate_sentences, [text]))
-        print(f"| {count} | {statistics.median(lengths):.0f} | {statistics.median(times):.1f} ms |")
+            texts[count] = " ".join(words)
+        cuts.append(texts)
+
+    def translate(count: int, texts: dict[int, str]) -> None:
+        model.translate_sentences([texts[count]])
+
+    print("\n| source tokens | time | for each token |\n|---|---|---|")
+    times = in_turns([partial(translate, count) for count in counts], cuts)
+    for count, time in zip(counts, times, strict=True):
+        print(f"| {count} | {1000 * time:.2f} ms | {1e6 * time / count:.0f} µs |")
 
 
-print(f"Parameters: kseq {facts['parameters']:,}, peer {peer_parameters:,} (random weights).\n")
-print("| measure | kseq | CTranslate2 | times as fast |\n|---|---|---|---|")
-one_sentence(beam=1)
-one_sentence(beam=facts["beam"])
-whole_file()
-command()
-growth()
+print(f"Parameters: kseq {facts['parameters']:,}, peer {peer_parameters:,} (random weights).")
+print(f"The file has {path.stat().st_size:,} bytes.")
+for name, sources in files.items():
+    print(f"\n| {name} | kseq | CTranslate2 | times as fast |\n|---|---|---|---|")
+    one_sentence(sources, beam=1)
+    one_sentence(sources, beam=facts["beam"])
+    whole_file(spread(sources, FILE_SENTENCES))
+    command(sources)
+growth(max(files.values(), key=lambda sources: statistics.median(map(len, sources))))
