@@ -27,9 +27,6 @@ from kseq.text.vocabulary import MAX_SOURCE_BYTES
 
 _SHORT_BYTES = 100  # a sentence this short is not cut for its length, so splitting would not help
 _SURROGATE = regex.compile(r"[\ud800-\udfff]")
-# A sentence and an answer that no rule would touch. They skip the rules, only to save time.
-_PLAIN = regex.compile(r"[A-Za-zÀ-ÖØ-öø-ÿ]++(?:(?:[,;]? |['’]|-)[A-Za-zÀ-ÖØ-öø-ÿ]++)*+[.!?]?")
-_PLAIN_ANSWER = regex.compile(r"[A-Za-zÀ-ÖØ-öø-ÿ,;.!?'\"-]++(?: [A-Za-zÀ-ÖØ-öø-ÿ,;.!?'\"-]++)*+")
 
 Attend = Callable[[str, str], Attention | None]
 # Work on one sentence. It yields what to ask the model and is sent the answer, so that the
@@ -157,12 +154,13 @@ class _Layer:
         return "".join(parts)
 
     def _is_plain(self, text: str) -> bool:
+        """Whether no rule would touch it. Such a sentence skips the rules, only to save time."""
         profile = self.profile
         return (
             self.glossary is None
             and profile.task == "translate"
             and ("Latin" in profile.scripts or not profile.scripts)
-            and bool(_PLAIN.fullmatch(text))
+            and bool(pattern("plain").match(text))
             and size(text) <= _SHORT_BYTES
             and not (profile.recase and set_case_aside(text)[1] is not str)
         )
@@ -170,7 +168,7 @@ class _Layer:
     def _plain(self, source: str) -> _Job:
         answer = yield source
         text = answer.text
-        if not _PLAIN_ANSWER.fullmatch(text):
+        if not pattern("plain_answer").match(text):
             bare = Source(source, True, {}, [], [])
             text = without_new_numbers(tidy(text, set(), bare), bare, self.profile.language)
         sure = confidence(source, answer, self.profile.calibration)

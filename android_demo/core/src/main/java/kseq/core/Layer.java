@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -60,6 +61,9 @@ final class Layer {
       return Rules.findAll("line", text.replace("\0", "")).stream()
           .map(line -> new LineJob(line, profile))
           .collect(toList());
+    }
+    if (glossary == null && PlainJob.suits(text, profile)) {
+      return Collections.singletonList(new PlainJob(text, profile));
     }
     Masked masked = Masker.mask(Text.respell(text, Rules.SPELLINGS), glossary, profile.scripts);
     List<String> pieces = new ArrayList<>();

@@ -12,7 +12,7 @@ import java.util.Set;
 
 /** One sentence on its way through the model. */
 final class SentenceJob extends Job {
-  private static final int SHORT_BYTES = 100; // one this short is not cut for its length
+  static final int SHORT_BYTES = 100; // one this short is not cut for its length
 
   private final Layer layer;
   private final Masked masked;

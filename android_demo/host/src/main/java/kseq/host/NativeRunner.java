@@ -3,7 +3,6 @@ package kseq.host;
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
-import com.sun.jna.ptr.PointerByReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
@@ -11,20 +10,20 @@ import java.nio.IntBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Consumer;
 import kseq.core.TensorRunner;
 
 /** Runs a model through the libLiteRt.so of ai-edge-litert 2.4. Other versions' ABIs differ. */
 final class NativeRunner implements TensorRunner {
   private static final int CPU = 1;
-  private static final int READ = 0;
-  private static final int WRITE = 1;
+  private static final int ALIGNMENT = 64; // bytes, which LiteRT asks of memory that it is lent
   private static final int TENSOR_TYPE_BYTES = 72;
 
-  /** A signature's place in the model, and its buffers in the order that LiteRT takes them. */
-  private record Buffers(long index, Map<String, Pointer> inputs, Map<String, Pointer> outputs) {}
+  /** Inputs or outputs: their handles in the order that LiteRT takes them, and their memory. */
+  private record Side(Pointer[] handles, Map<String, ByteBuffer> memory) {}
+
+  /** A signature's place in the model, and its buffers. */
+  private record Buffers(long index, Side inputs, Side outputs) {}
 
   private final Deque<Runnable> cleanups = new ArrayDeque<>();
   private final Map<String, Buffers> buffers = new HashMap<>();
@@ -47,12 +46,12 @@ final class NativeRunner implements TensorRunner {
   @Override
   public void runSignature(Map<String, Object> inputs, Map<String, Object> outputs, String name) {
     Buffers bound = buffers.computeIfAbsent(name, this::allocate);
-    inputs.forEach((key, from) -> access(bound.inputs.get(key), WRITE, to -> write(from, to)));
-    Pointer[] in = bound.inputs.values().toArray(Pointer[]::new);
-    Pointer[] out = bound.outputs.values().toArray(Pointer[]::new);
+    inputs.forEach((key, from) -> write(from, bound.inputs.memory.get(key)));
+    Pointer[] in = bound.inputs.handles;
+    Pointer[] out = bound.outputs.handles;
     LiteRt.call(
         "RunCompiledModel", compiled, bound.index, (long) in.length, in, (long) out.length, out);
-    outputs.forEach((key, to) -> access(bound.outputs.get(key), READ, from -> read(from, to)));
+    outputs.forEach((key, to) -> read(bound.outputs.memory.get(key), to));
   }
 
   @Override
@@ -82,20 +81,26 @@ final class NativeRunner implements TensorRunner {
     throw new IllegalArgumentException("The model has no signature " + name);
   }
 
-  private Map<String, Pointer> allocate(Pointer signature, long index, String side) {
-    var byName = new LinkedHashMap<String, Pointer>();
-    for (long i = 0; i < LiteRt.count("GetNumSignature" + side + "s", signature); i++) {
+  /** LiteRT works in Java's own memory, so that a run takes only one native call. */
+  private Side allocate(Pointer signature, long index, String side) {
+    var handles = new Pointer[(int) LiteRt.count("GetNumSignature" + side + "s", signature)];
+    var byName = new HashMap<String, ByteBuffer>();
+    for (long i = 0; i < handles.length; i++) {
       String name = LiteRt.get("GetSignature" + side + "Name", signature, i).getString(0);
       Pointer tensor = LiteRt.get("GetSignature" + side + "TensorByIndex", signature, i);
       var type = new Memory(TENSOR_TYPE_BYTES);
       LiteRt.call("GetRankedTensorType", tensor, type);
       Pointer needs =
           LiteRt.get("GetCompiledModel" + side + "BufferRequirements", compiled, index, i);
-      Pointer buffer =
-          LiteRt.get("CreateManagedTensorBufferFromRequirements", environment, type, needs);
-      byName.put(name, own("TensorBuffer", buffer));
+      long size = LiteRt.count("GetTensorBufferRequirementsBufferSize", needs);
+      // There is room after the tensor too, since XNNPACK may read a little past its end.
+      var memory = ByteBuffer.allocateDirect((int) size + 3 * ALIGNMENT).alignedSlice(ALIGNMENT);
+      Pointer address = Native.getDirectBufferPointer(memory);
+      Pointer buffer = LiteRt.get("CreateTensorBufferFromHostMemory", type, address, size, null);
+      handles[(int) i] = own("TensorBuffer", buffer);
+      byName.put(name, memory.limit((int) size).order(ByteOrder.nativeOrder()));
     }
-    return byName;
+    return new Side(handles, byName);
   }
 
   // These two move a buffer's position, as the interpreter on Android does.
@@ -112,17 +117,6 @@ final class NativeRunner implements TensorRunner {
       ints.put(from.asIntBuffer());
     } else {
       ((FloatBuffer) to).put(from.asFloatBuffer());
-    }
-  }
-
-  private static void access(Pointer buffer, int mode, Consumer<ByteBuffer> action) {
-    long size = LiteRt.count("GetTensorBufferPackedSize", buffer);
-    var address = new PointerByReference();
-    LiteRt.call("LockTensorBuffer", buffer, address, mode);
-    try {
-      action.accept(address.getValue().getByteBuffer(0, size).order(ByteOrder.nativeOrder()));
-    } finally {
-      LiteRt.call("UnlockTensorBuffer", buffer);
     }
   }
 
