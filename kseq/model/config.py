@@ -7,7 +7,7 @@ from kseq.core.errors import KseqError
 from kseq.core.settings import check_range, check_types, refuse_unknown
 from kseq.model.presets import PRESETS
 
-Cell = Literal["rnn", "gru", "lstm", "ssru"]
+CellName = Literal["rnn", "gru", "lstm", "ssru"]
 
 _SHORTHANDS = {
     "cell": ("encoder_cell", "decoder_cell"),
@@ -20,8 +20,8 @@ _SHORTHANDS = {
 class ModelConfig:
     """A resolved architecture. Saved models hold every field, so presets are free to change."""
 
-    encoder_cell: Cell
-    decoder_cell: Cell
+    encoder_cell: CellName
+    decoder_cell: CellName
     encoder_layers: int
     decoder_layers: int
     embedding_width: int

@@ -45,6 +45,7 @@ class EncoderLayer(keras.layers.Layer):
         zeros = ops.zeros((directions * ops.shape(inputs)[0], cell.width), self.compute_dtype)
         start = [zeros] * len(cell.state_names)
         stacked = run_cells(self.cells, ordered, start, training, ops.max(lengths))
+        # Both lists go by the part of the state (an LSTM's h and c), then by direction.
         history = [ops.split(tensor, directions, axis=0) for tensor in stacked]
         last = flip[:, :1]  # [B, 1, S], one-hot at each sentence's last token
         final = [[ops.matmul(last, one)[:, 0] for one in part] for part in history]

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import kseq
-from kseq.model.cells import GRUCell, LSTMCell, run_cells
+from kseq.model.cells import CELLS, GRUCell, LSTMCell, run_cells
 from kseq.model.config import ModelConfig
 from kseq.text.vocabulary import END, START
 
 CHOICES = {
-    "encoder_cell": ["rnn", "gru", "lstm", "ssru"],
-    "decoder_cell": ["rnn", "gru", "lstm", "ssru"],
+    "encoder_cell": list(CELLS),
+    "decoder_cell": list(CELLS),
     "encoder_layers": [1, 2],
     "decoder_layers": [1, 2],
     "decoder_width": [16, 12],
@@ -34,7 +34,7 @@ PREFIX = np.array([[START, 310, 311, 0], [START, 312, 313, 314]], np.int32)
 
 
 def pairwise():
-    """Few configs, in which every two choices that can meet do."""
+    """A few configs that between them hold every valid pair of choices."""
     rng, valid = random.Random(0), []
     while len(valid) < 600:
         options = {name: rng.choice(values) for name, values in CHOICES.items()}
@@ -62,7 +62,17 @@ def stepped_logits(model, source, prefix):
     return np.concatenate(logits, axis=1)
 
 
-@pytest.mark.parametrize("options", [*pairwise(), {"preset": "sutskever", "bridge": "copy"}])
+def cells_in(options):
+    return options.get("preset") or f"{options['encoder_cell']}-{options['decoder_cell']}"
+
+
+# Without attention, nothing reads the encoder's last norm.
+@pytest.mark.filterwarnings(
+    r"ignore:Gradients do not exist for variables \['junction[_0-9]*/scale'\]"
+)
+@pytest.mark.parametrize(
+    "options", [*pairwise(), {"preset": "sutskever", "bridge": "copy"}], ids=cells_in
+)
 def test_it_trains_steps_as_it_was_taught_ignores_padding_and_reloads(
     options, tiny, pairs, tmp_path
 ):
@@ -72,7 +82,7 @@ def test_it_trains_steps_as_it_was_taught_ignores_padding_and_reloads(
     model.compile(keras.optimizers.SGD(1.0), run_eagerly=True)
     model.fit(model.dataset(pairs[:4]), verbose=0)
     moved = [(a != b.numpy()).any() for a, b in zip(before, model.trainable_weights, strict=True)]
-    assert np.mean(moved) > 0.9  # a last norm that no attention reads has no gradient
+    assert np.mean(moved) > 0.9
 
     forced = model({"source": SOURCE, "prefix": PREFIX}).numpy()
     np.testing.assert_allclose(stepped_logits(model, SOURCE, PREFIX), forced, atol=2e-5)
