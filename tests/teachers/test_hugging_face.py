@@ -5,6 +5,7 @@ models, fitted here to a few model-written sentences, so that a wrong language t
 """
 
 import json
+import platform
 import shutil
 
 import pytest
@@ -39,9 +40,12 @@ SHAPE = {
 
 
 @pytest.fixture(scope="module", autouse=True)
-def cache(tmp_path_factory):
+def environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        if platform.machine() == "x86_64":
+            # On AVX2, oneDNN's int8 sums saturate, which is more than a model this narrow can bear.
+            patch.setenv("CT2_USE_MKL", "1")
         yield
 
 
@@ -114,7 +118,10 @@ def marian(tmp_path_factory):
 def m2m100(tmp_path_factory):
     folder = tmp_path_factory.mktemp("m2m100")
     spm, vocabulary = pieces(folder, ["<s>", "<pad>", "</s>", "<unk>"])
-    tokenizer = transformers.M2M100Tokenizer(str(folder / "vocab.json"), spm)
+    # The published checkpoints list their language tokens, which Transformers 5 does not add.
+    files = str(folder / "vocab.json"), spm
+    tags = list(transformers.M2M100Tokenizer(*files).lang_token_to_id)
+    tokenizer = transformers.M2M100Tokenizer(*files, additional_special_tokens=tags)
     size = len(vocabulary) + len(tokenizer.lang_code_to_id) + tokenizer.num_madeup_words
     return many_to_many(tokenizer, size, {code: code for code in TEXTS}, folder)
 

@@ -55,6 +55,7 @@ class _Search:
             [self._tokenizer.convert_ids_to_tokens(row) for row in ids],
             [self._forced] * len(ids) if self._forced else None,
             beam_size=self._beam,
+            patience=2,  # or a few poor, short hypotheses can end the search before the best one
             max_batch_size=_BATCH,
             max_input_length=self._limit,
             max_decoding_length=self._limit,
