@@ -16,6 +16,7 @@ EXPECTED = {
     "2-the-bottleneck": (1, {"BLEU": 4}),
     "3-export": (0, {"Are you free tomorrow?": 3}),
     "4-your-own-pipeline": (0, {"Are you free tomorrow?": 1, "val_bleu": 4, "ran out of data": 0}),
+    "5-spellings-to-sounds": (0, {"k i t o t͡ʃ e": 2, "r a ɲ o": 1}),
 }
 
 
