@@ -115,6 +115,14 @@ def test_a_loop_is_broken(loop, allowed):
     assert paths(greedy(scripted(table_of(chances), (40,)))) == [[*(loop * 9)[:allowed], END]]
 
 
+def test_a_transducer_repeats_exactly_as_often_as_its_model_says(search):
+    trillion = [B, *[A] * 12, END]
+    table = np.zeros((20, 7, 7))
+    table[range(len(trillion)), :, trillion] = 9
+    assert paths(search(scripted(table, (20,), refuses_loops=False)))[0] == trillion
+    assert paths(search(scripted(table, (20,))))[0] != trillion
+
+
 def test_what_greedy_unchecked_finishes_is_what_greedy_finds():
     finished = []
     for seed in range(30):
