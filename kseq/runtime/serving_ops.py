@@ -8,7 +8,7 @@ since older exports must keep opening.
 _NAMES = """
 AddN AddV2 All Any ArgMax AssignVariableOp BatchMatMulV2 BiasAdd BroadcastTo Cast ConcatV2 Const
 Cumsum DisableCopyOnRead EnsureShape Equal Exp ExpandDims Fill FloorDiv FloorMod GatherNd GatherV2
-Greater GreaterEqual Identity Less LessEqual Log LogSoftmax LogicalAnd LogicalNot LogicalOr
+Greater GreaterEqual Identity If Less LessEqual Log LogSoftmax LogicalAnd LogicalNot LogicalOr
 LowerBound MatMul MatrixDiagV3 MatrixSetDiagV3 Max Maximum Mean MergeV2Checkpoints Min Minimum Mul
 Neg NoOp NormalizeUTF8 NotEqual OnesLike Pack Pad PadV2 PartitionedCall Placeholder Pow Prod
 RaggedTensorToTensor Range ReadVariableOp RealDiv ReduceJoin Relu Reshape RestoreV2 Rsqrt SaveV2

@@ -66,7 +66,7 @@ def served(saved_model):
     [
         *(
             (name, output)
-            for name in ("serving_default", "beam")
+            for name in ("serving_default", "fast", "beam")
             for output in ("translation", "score")
         ),
         ("score", "score"),

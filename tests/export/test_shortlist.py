@@ -136,6 +136,18 @@ def test_a_file_whose_list_is_scored_wrongly_is_not_kept(model, tmp_path, monkey
         kseq.export_tflite(model, tmp_path / "model.tflite", beam=1, fast=False)
 
 
+def test_the_fast_signature_gives_a_row_alone_what_it_gives_it_in_a_batch(model, tmp_path):
+    fast = kseq.load(kseq.export_saved_model(model, tmp_path, beam=1)).signatures["fast"]
+    rows = [PAIRS[0][0], "", b"a \xff", "abc " * 500]
+    together = fast(text=tf.constant(rows))
+    for index, row in enumerate(rows):
+        alone = fast(text=tf.constant([row]))
+        for name in ("translation", "finished"):
+            assert alone[name].numpy().tolist() == [together[name].numpy()[index]]
+        np.testing.assert_allclose(alone["score"], together["score"][index], rtol=1e-4)
+    assert fast(text=tf.constant([], tf.string))["translation"].shape == (0,)
+
+
 class WordForWord:
     """Stands in for a model that has learnt PAIRS: a shortlist loses it the tokens off the list."""
 

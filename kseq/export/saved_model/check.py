@@ -54,9 +54,9 @@ def _searches_in_list_alike(
     saved: SavedModelTranslator, model: Seq2Seq, sentences: list[str]
 ) -> bool:
     """Keras scores the whole vocabulary, with a bias against the tokens that are off the list."""
-    outputs = saved.signatures["fast"](text=tf.constant(sentences))
-    columns = (outputs[name].numpy().tolist() for name in ("translation", "score", "finished"))
-    actual = [Translation(text.decode(), *rest) for text, *rest in zip(*columns, strict=True)]
+    actual = _fast(saved, sentences)
+    if not _mostly_same([_fast(saved, [each])[0] for each in sentences], actual):
+        return False  # one row has a graph of its own
     if model.shortlist is None:
         return _mostly_same(actual, model.translate_sentences(sentences))
     source = padded([[*model.tokenizer.encode(sentence), END] for sentence in sentences])
@@ -64,6 +64,12 @@ def _searches_in_list_alike(
     listed = model.shortlist.allowed(source) & (search.banned == 0)
     space = search.space(tf.constant(source), bias=tf.where(listed, 0.0, IMPOSSIBLE))
     return _mostly_same(actual, [best for (best,) in spelled(model, greedy(space))])
+
+
+def _fast(saved: SavedModelTranslator, sentences: list[str]) -> list[Translation]:
+    outputs = saved.signatures["fast"](text=tf.constant(sentences))
+    columns = (outputs[name].numpy().tolist() for name in ("translation", "score", "finished"))
+    return [Translation(text.decode(), *rest) for text, *rest in zip(*columns, strict=True)]
 
 
 def _mostly_same(actual: list[Translation], expected: list[Translation]) -> bool:

@@ -1,6 +1,7 @@
 """The signatures of a SavedModel: batches of strings in, and every tensor led by the batch."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import keras_nlp
@@ -62,19 +63,27 @@ class ServingGraph:
             candidates, bias = shortlist(source)
             return greedy(self._search.space(source, candidates=candidates, bias=bias))
 
-        return self._translate(text, search)
+        return self._translate(text, search, lone_row_apart=True)
 
     def _beam_search(self, text: tf.Tensor) -> Tensors:
         settings = (self._beam, SearchOptions.length_penalty, SearchOptions.coverage_penalty)
         return self._translate(text, lambda source: self._search.beam(source, *settings))
 
-    def _translate(self, text: tf.Tensor, search: Callable[[tf.Tensor], Hypotheses]) -> Tensors:
+    def _translate(
+        self,
+        text: tf.Tensor,
+        search: Callable[[tf.Tensor], Hypotheses],
+        lone_row_apart: bool = False,
+    ) -> Tensors:
         def best(source: tf.Tensor) -> list[tf.Tensor]:
             return [tensor[:, 0] for tensor in search(source)]
 
         source, whole = self._ids(text)
         blank = [tf.zeros(MAX_TOKENS, tf.int32), tf.constant(0.0), tf.constant(False)]
-        ids, score, ended = _in_groups(best, [source], blank)
+        run = partial(_in_groups, best, [source], blank)
+        if lone_row_apart:  # a graph for one row spends no ops on setting finished rows aside
+            run = partial(tf.cond, tf.equal(tf.size(text), 1), lambda: best(_lone(source)), run)
+        ids, score, ended = run()
         result = self._spell(ids)
         return result | {"score": score, "finished": result["finished"] & whole & ended}
 
@@ -120,6 +129,11 @@ class ServingGraph:
         whole = (tf.strings.length(raw) <= _RAW_BYTES) & tf.equal(cut, text)
         whole &= ids.row_lengths() < MAX_TOKENS
         return with_end(ids.to_tensor(PAD, shape=(None, MAX_TOKENS - 1))), whole
+
+
+def _lone(source: tf.Tensor) -> tf.Tensor:
+    """The only row, without its padding: [1, S]."""
+    return tf.ensure_shape(source[:, : tf.math.count_nonzero(source, dtype=tf.int32)], [1, None])
 
 
 def _from_first(flags: tf.Tensor) -> tf.Tensor:
