@@ -30,7 +30,7 @@ def sources():
         *kseq.phrasebook(100, clauses=2),
         *kseq.phrasebook(60, clauses=4),
     ]
-    return [source for source, _ in pairs] + [" ".join([QUESTION] * 14)]
+    return [source for source, _ in pairs] + [" ".join([QUESTION] * n) for n in (10, 14, 20)]
 
 
 def test_the_commands_use_it_by_default(command, tmp_path):

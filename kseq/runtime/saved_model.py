@@ -43,7 +43,8 @@ class SavedModelTranslator(Translator):
             if foreign := {node.op for node in nodes} - SERVING_OPS:
                 names = ", ".join(sorted(foreign))
                 raise KseqError(
-                    f"{path} holds ops that kseq never exports, so it stays shut: {names}."
+                    f"{path} holds ops that kseq never exports, so it stays shut: {names}. "
+                    "If a newer kseq wrote it, upgrade."
                 )
             self._loaded = tf.saved_model.load(str(path))
             # No signature tokenizes, but an op holds the vocabulary.

@@ -1,7 +1,7 @@
 """Translate real text with a model that knows only short, plain sentences.
 
-The Java and JavaScript layers follow this one step by step, and tests/text/conformance.json holds
-all three to the same answers.
+The Java and JavaScript layers follow this one, and tests/text/conformance.json holds all three
+to the same answers.
 """
 
 from collections.abc import Callable, Generator, Sequence

@@ -99,3 +99,11 @@ def test_a_saved_model_that_scores_the_wrong_way_round_is_not_kept(trained, tmp_
     with pytest.raises(kseq.KseqError, match="score signature answers unlike"):
         kseq.export_saved_model(trained, tmp_path, beam=1)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_an_op_that_tflite_lacks_is_named(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr("kseq.model.cells.ops.tanh", tf.math.erf)
+    with pytest.raises(kseq.KseqError, match="Lite does not have: Erf"):
+        kseq.export_tflite(tiny("edge"), tmp_path / "model.tflite", beam=1, fast=False)
+    assert not list(tmp_path.iterdir())

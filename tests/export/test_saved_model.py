@@ -190,14 +190,15 @@ def test_exporting_again_adds_a_version(trained, saved_model, tmp_path):
 
 
 def test_warm_up_records_parse_and_run(saved_model, signatures):
-    names = []
+    calls = set()
     path = saved_model / "assets.extra/tf_serving_warmup_requests"
     for record in tf.data.TFRecordDataset(str(path)).as_numpy_iterator():
         request = prediction_log_pb2.PredictionLog.FromString(record).predict_log.request
-        names.append(request.model_spec.signature_name)
+        name = request.model_spec.signature_name
         inputs = {key: tf.constant(tf.make_ndarray(x)) for key, x in request.inputs.items()}
-        assert signatures[names[-1]](**inputs)["finished"].shape == (8,)
-    assert sorted(names) == ["beam", "encode", "fast", "score", "serving_default"]
+        calls.add((name, len(signatures[name](**inputs)["finished"])))
+    names = ["beam", "encode", "fast", "score", "serving_default"]
+    assert calls == {("fast", 1), *((name, 8) for name in names)}
 
 
 def test_the_model_config_parses_and_matches_the_compose_file():

@@ -55,10 +55,10 @@ def _searches_in_list_alike(
 ) -> bool:
     """Keras scores the whole vocabulary, with a bias against the tokens that are off the list."""
     actual = _fast(saved, sentences)
-    if not _mostly_same([_fast(saved, [each])[0] for each in sentences], actual):
-        return False  # one row has a graph of its own
     if model.shortlist is None:
         return _mostly_same(actual, model.translate_sentences(sentences))
+    if not _mostly_same([_fast(saved, [each])[0] for each in sentences], actual):
+        return False  # one row has a graph of its own
     source = padded([[*model.tokenizer.encode(sentence), END] for sentence in sentences])
     search = NetworkSearch(model.network, model.tokenizer, model.task)
     listed = model.shortlist.allowed(source) & (search.banned == 0)

@@ -39,13 +39,14 @@ def write_saved_model(model: Seq2Seq, path: PathLike, beam: int) -> Path:
 
 
 def _write_warm_up(path: Path, signatures: dict[str, Any], sentences: list[str]) -> None:
-    """One request for each signature that takes text, so that no user waits for its first run."""
+    """Requests for each signature that takes text, so that no user waits for its first run."""
+    requests = [(name, sentences) for name in signatures] + [("fast", sentences[:1])]
     with tf.io.TFRecordWriter(str(path)) as writer:
-        for name, function in signatures.items():
-            inputs = function.structured_input_signature[1]
+        for name, rows in requests:
+            inputs = signatures[name].structured_input_signature[1]
             if all(spec.dtype == tf.string for spec in inputs.values()):
                 log = prediction_log_pb2.PredictionLog()
                 log.predict_log.request.model_spec.signature_name = name
                 for key in inputs:
-                    log.predict_log.request.inputs[key].CopyFrom(tf.make_tensor_proto(sentences))
+                    log.predict_log.request.inputs[key].CopyFrom(tf.make_tensor_proto(rows))
                 writer.write(log.SerializeToString())

@@ -80,10 +80,11 @@ class ServingGraph:
 
         source, whole = self._ids(text)
         blank = [tf.zeros(MAX_TOKENS, tf.int32), tf.constant(0.0), tf.constant(False)]
-        run = partial(_in_groups, best, [source], blank)
+        grouped = partial(_in_groups, best, [source], blank)
         if lone_row_apart:  # a graph for one row spends no ops on setting finished rows aside
-            run = partial(tf.cond, tf.equal(tf.size(text), 1), lambda: best(_lone(source)), run)
-        ids, score, ended = run()
+            ids, score, ended = tf.cond(tf.size(text) == 1, lambda: best(_lone(source)), grouped)
+        else:
+            ids, score, ended = grouped()
         result = self._spell(ids)
         return result | {"score": score, "finished": result["finished"] & whole & ended}
 

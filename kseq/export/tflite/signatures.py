@@ -157,7 +157,8 @@ class _Parts:
     def _decode(self, search: Search, source: tf.Tensor, **tensors: tf.Tensor) -> Tensors:
         settings = {name: tensors.pop(name)[0] for name in _BEAM_SETTINGS if name in tensors}
         state = {name: tensors.pop(name) for name in self._network.state_names}
-        candidates, encoded = self._candidates(source), (tensors, state)
+        memory = tensors  # all that is left
+        candidates, encoded = self._candidates(source), (memory, state)
         if search.beam == 1:
             space = self._search.space(source, candidates=candidates, encoded=encoded)
             found = greedy_search(space, search.size.source_tokens)

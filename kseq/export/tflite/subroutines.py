@@ -12,12 +12,14 @@ import tensorflow as tf
 from ai_edge_litert import schema_py_generated as schema
 from flatbuffers import flexbuffers
 
+from kseq.core.errors import KseqError
 from kseq.export.common import trace
 from kseq.export.tflite.flatbuffer_edits import add_fill, add_tensor, kind_of
 from kseq.model.backend import Tensors
 
 _Op = schema.BuiltinOperator
 _PREFIX = "subroutine_"
+_STAND_IN = b"PyFuncStateless"
 
 
 class Subroutines:
@@ -51,6 +53,9 @@ class Subroutines:
 
 def link(model: Any) -> None:
     """Make each stand-in an IF, which is as near as TFLite comes to a call."""
+    if foreign := {code.customCode for code in model.operatorCodes} - {None, _STAND_IN}:
+        names = b", ".join(sorted(foreign)).decode()
+        raise KseqError(f"The model uses ops that TensorFlow Lite does not have: {names}.")
     branches: dict[str, tuple[int, int]] = {}
     for signature in list(model.signatureDefs):
         if (name := signature.signatureKey.decode()).startswith(_PREFIX):

@@ -22,7 +22,8 @@ final class PlainJob extends Job {
   void accept(Translation answer) {
     String text = answer.text;
     if (!Rules.finds("plain_answer", text)) {
-      Source bare = new Source(new Masked(question, Collections.emptyList()), Collections.emptySet());
+      Masked unmasked = new Masked(question, Collections.emptyList());
+      Source bare = new Source(unmasked, Collections.emptySet());
       text = Restore.tidy(text, Collections.emptySet(), bare);
       text = Restore.withoutNewNumbers(text, bare, profile.language);
     }
