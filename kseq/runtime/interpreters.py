@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
-from kseq.runtime.metadata import damaged
+from kseq.runtime.live_signatures import LiveSignatures
+from kseq.runtime.metadata import damaged, read_tflite_metadata
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -24,11 +25,16 @@ class Interpreters:
     """
 
     def __init__(self, path: Path, content: bytes, threads: int) -> None:
-        self._path, self._content = path, content
+        self.metadata = read_tflite_metadata(path, content)
+        self._path = path
         self._threads = min(threads, os.cpu_count() or 1)  # more would only cost memory
-        self._idle = [self._open()]
-        self.signatures = frozenset(self._idle[0])
+        self._idle: list[_Runners] = []
         self._turns: dict[int, threading.Semaphore] = {}  # by process
+        try:
+            self._file = LiveSignatures(content, self.metadata)
+            self._idle.append(self._open("tokenize"))
+        except (KeyError, TypeError, AttributeError, ValueError) as error:
+            raise damaged(path) from error
 
     def run(self, signature: str, **inputs: np.ndarray) -> dict[str, np.ndarray]:
         """Call a signature on an idle interpreter. Each runs one call at a time."""
@@ -36,8 +42,11 @@ class Interpreters:
             try:
                 runners = self._idle.pop()
             except IndexError:
-                runners = self._open()
+                runners = {}
             try:
+                if signature not in runners:
+                    runners.clear()  # frees the old interpreter first
+                    runners = self._open(signature)
                 return runners[signature](**inputs)
             except RuntimeError as error:
                 raise damaged(self._path) from error
@@ -60,16 +69,18 @@ class Interpreters:
             process, threading.Semaphore(self._threads)
         )
 
-    def _open(self) -> _Runners:
+    def _open(self, signature: str) -> _Runners:
+        names, content = self._file.including(signature)
         try:
-            interpreter = Interpreter(model_content=self._content, num_threads=1)
-            names = interpreter.get_signature_list()
+            interpreter = Interpreter(model_content=content, num_threads=1)
+            if interpreter.get_signature_list().keys() != self.metadata["signatures"].keys():
+                raise damaged(self._path)
             return {name: interpreter.get_signature_runner(name) for name in names}
         except (ValueError, RuntimeError) as error:
             raise damaged(self._path) from error
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self._path, self._content, self._threads)
+        return _unpickle, (self._path, self._file.whole(), self._threads)
 
 
 @lru_cache(maxsize=2)

@@ -13,7 +13,7 @@ from kseq.core.results import Translation
 from kseq.core.search_options import SearchOptions
 from kseq.runtime.attention import forced_attention
 from kseq.runtime.interpreters import Interpreters
-from kseq.runtime.metadata import check_exported_options, damaged, read_tflite_metadata
+from kseq.runtime.metadata import check_exported_options, damaged
 from kseq.text.alignment import Attention
 from kseq.text.confidence import with_confidence
 from kseq.text.normalize import normalize
@@ -27,12 +27,9 @@ class TfliteTranslator(Translator):
     """Each sentence goes to the fastest signature that it fits, and all give the same answer."""
 
     def __init__(self, path: Path, threads: int = 1) -> None:
-        content = path.read_bytes()
-        self.metadata = read_tflite_metadata(path, content)
+        self._interpreters = Interpreters(path, path.read_bytes(), threads)
+        self.metadata = self._interpreters.metadata
         self._signatures = self.metadata["signatures"]
-        self._interpreters = Interpreters(path, content, threads)
-        if self._interpreters.signatures != self._signatures.keys():
-            raise damaged(path)
         try:
             self._single = {kind: self._by_size(kind, rank=1) for kind in ("translate", "beam")}
             self._batched = self._by_size("translate", rank=2)

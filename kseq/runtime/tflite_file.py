@@ -12,7 +12,7 @@ METADATA_NAME = "kseq"
 BLANK_CHECKSUM = "00000000"
 _CHECKSUM_KEY = b'{"crc32": "'  # how the metadata starts, in a file that has a checksum
 
-_MODEL_OPERATOR_CODES, _MODEL_BUFFERS, _MODEL_METADATA = 1, 4, 6
+_MODEL_OPERATOR_CODES, _MODEL_SUBGRAPHS, _MODEL_BUFFERS, _MODEL_METADATA = 1, 2, 4, 6
 _METADATA_NAME, _METADATA_BUFFER = 0, 1
 _BUFFER_DATA = 0
 _CODE_BELOW_128, _CODE_VERSION, _CODE = 0, 2, 3
@@ -45,6 +45,15 @@ class TfliteFile:
             )
             for op in self._tables(self._model, _MODEL_OPERATOR_CODES)
         }
+
+    def subgraph_places(self) -> list[int]:
+        return list(self._tables(self._model, _MODEL_SUBGRAPHS))
+
+    def with_subgraphs(self, places: list[int]) -> bytes:
+        """The file, with its list of subgraphs pointing to these places."""
+        slots, view = self._vector(self._model, _MODEL_SUBGRAPHS, 4), memoryview(self._content)
+        offsets = (struct.pack("<I", to - at) for to, at in zip(places, slots, strict=True))
+        return b"".join([view[: slots.start], *offsets, view[slots.stop :]])
 
     def is_intact(self) -> bool:
         """Whether the checksum is right. A file without one passes."""

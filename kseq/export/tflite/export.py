@@ -52,6 +52,7 @@ def write_tflite(
         for name, search in searches(model, beam, fast).items():
             table[name]["source_tokens"] = search.size.source_tokens
         facts = metadata(model, "tflite", beam) | {"quantize": quantize, "signatures": table}
+        facts["subgraphs"] = flatbuffer.subgraph_table(converted)
         facts["shortlist"] = shortlister is not None
         if shortlister and (calibration := model.get_config()["shortlist_calibration"]):
             facts["calibration"] = calibration

@@ -55,6 +55,20 @@ def signature_table(model: Any) -> dict[str, Any]:
     }
 
 
+def subgraph_table(model: Any) -> dict[str, list[int]]:
+    """The subgraphs that each signature can run: its own, and those of its loops and branches."""
+
+    def reached(index: int) -> set[int]:
+        options = [op.builtinOptions for op in model.subgraphs[index].operators or []]
+        fields = [field for each in options if each for field in vars(each).items()]
+        return {index}.union(*(reached(to) for key, to in fields if key.endswith("SubgraphIndex")))
+
+    return {
+        each.signatureKey.decode(): sorted(reached(each.subgraphIndex))
+        for each in model.signatureDefs
+    }
+
+
 def pack(model: Any, metadata: dict[str, Any]) -> bytes:
     fill_at_run_time(model)
     drop_loop_counters(model)
