@@ -93,6 +93,8 @@ def __dir__() -> list[str]:
 if platform.machine() == "x86_64":
     # TensorFlow leaves oneDNN off on older x86 processors, where it trains far faster too.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+    # It caches a kernel for each shape, and batches of varied lengths fill 1.7 GB with them.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
 
 if sys.modules.get("keras"):
     # Keras is paid for already, so register Seq2Seq for `keras.models.load_model`.
