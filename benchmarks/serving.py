@@ -3,11 +3,11 @@
 import mmap
 import statistics
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import tensorflow as tf
+from timing import seconds
 
 import kseq
 
@@ -20,12 +20,6 @@ sources = [source for source, _ in kseq.read_corpus(sys.argv[3], clean=False)]
 def call(rows: list[str]) -> list[str]:
     outputs = served.signatures["serving_default"](text=tf.constant(rows))
     return [text.decode() for text in outputs["translation"].numpy()]
-
-
-def timed(rows: list[str]) -> float:
-    start = time.perf_counter()
-    call(rows)
-    return time.perf_counter() - start
 
 
 def resident_megabytes() -> float:
@@ -43,13 +37,13 @@ lengths = [len(model.tokenizer.encode(text)) + 1 for text in expected]
 print("\n| batch | median call | target tokens/s |\n|---|---|---|")
 for size in (1, 8, 64):
     end = min(len(sources) // size, 300) * size  # in the file's order, unsorted
-    times = [timed(sources[start : start + size]) for start in range(0, end, size)]
+    times = [seconds(call, sources[start : start + size]) for start in range(0, end, size)]
     speed = sum(lengths[:end]) / sum(times)
     print(f"| {size} | {1000 * statistics.median(times):.0f} ms | {speed:,.0f} |")
 
 short, long = sources[:63], [" ".join(sources[:40])]
 apart, alone, together = (
-    min(map(timed, [rows] * 9)) * 1000 for rows in (short, long, short + long)
+    min(seconds(call, rows) for _ in range(9)) * 1000 for rows in (short, long, short + long)
 )
 print(f"\n63 rows take {apart:.0f} ms, one long row {alone:.0f} ms, and all 64 {together:.0f} ms.")
 

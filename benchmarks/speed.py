@@ -84,7 +84,7 @@ def command(sources: list[str]) -> None:
 def growth(sources: list[str]) -> None:
     """The bare model, on the first words of long sentences."""
     counts, cuts = (8, 16, 32, 64), []
-    for start in range(0, len(sources) - 40, len(sources) // 50 + 1):
+    for start in range(0, max(len(sources) - 40, 1), len(sources) // 50 + 1):
         words, texts = " ".join(sources[start : start + 40]).split()[: counts[-1]], {}
         for count in reversed(counts):
             while len(tokens(" ".join(words))) > count:
