@@ -109,6 +109,17 @@ def test_hangul_is_split_only_where_no_target_holds_it():
 
 
 @pytest.mark.slow
+def test_a_model_that_splits_hangul_exports(tmp_path):
+    model = kseq.Seq2Seq(symbol_tokenizer(KOREAN), task="transduce", width=16, layers=1)
+    kseq.export_tflite(model, tmp_path / "model.tflite", quantize="none", beam=1, fast=False)
+    saved = kseq.export_saved_model(model, tmp_path / "serving", beam=1)
+    (expected,) = model.translate_scored(["곡나"])
+    for path in (tmp_path / "model.tflite", saved):
+        (found,) = kseq.load(path).translate_scored(["곡나"])
+        assert (found.text, found.score) == (expected.text, pytest.approx(expected.score, rel=1e-3))
+
+
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     st.text(st.characters(min_codepoint=0xABF0, max_codepoint=0xD7AF) | st.sampled_from("aé🙂가힣"))

@@ -20,6 +20,7 @@ from kseq.export.tflite.shortlist_graph import ShortlistGraph
 from kseq.export.tflite.signatures import greedy_search
 from kseq.runtime.tflite import TfliteTranslator, read_results, text_buffer
 from kseq.seq2seq import Seq2Seq
+from kseq.text.tokenizer import Tokenizer
 from kseq.text.vocabulary import END, MAX_SOURCE_BYTES, SHORT_TOKENS, START
 
 _SENTENCES = 8
@@ -61,7 +62,7 @@ def check_tflite(path: Path, model: Seq2Seq) -> TfliteReport:
     ids = [model.tokenizer.encode(sentence) for sentence in sentences]
     with _as_broken_file():
         file = TfliteTranslator(path)
-        steps = [_stepped_logits(file, *each) for each in zip(sentences, ids, strict=True)]
+        steps = [_stepped_logits(file, model.tokenizer, sentence) for sentence in sentences]
     actual, expected = np.concatenate(steps), _forced_logits(model, ids)
     distance = float(np.sqrt(np.mean((actual - expected) ** 2)) / expected.std())
     tolerance = _TOLERANCES[file.metadata["quantize"]]
@@ -143,11 +144,13 @@ def _results(file: TfliteTranslator, name: str, words: list[str]) -> list[list[T
     return [read_results(file.run(name, text=text, **settings)) for text in texts]
 
 
-def _stepped_logits(file: TfliteTranslator, sentence: str, ids: list[int]) -> np.ndarray:
+def _stepped_logits(file: TfliteTranslator, tokenizer: Tokenizer, sentence: str) -> np.ndarray:
     """The logits at each step of being fed the sentence as its own translation."""
+    ids = tokenizer.encode(sentence)
+    decoded = tokenizer.decode(ids)  # not the sentence, where the tokenizer splits Hangul
     found = file.run("tokenize", text=text_buffer(sentence, MAX_SOURCE_BYTES + 1))["ids"]
     text = file.run("detokenize", ids=found)["translation"]
-    if found[found > 0].tolist() != ids or (text != text_buffer(sentence, len(text))).any():
+    if found[found > 0].tolist() != ids or (text != text_buffer(decoded, len(text))).any():
         raise RuntimeError(f"its tokenizer differs from SentencePiece on {sentence!r}")
     tensors, logits = file.run("encode", ids=found), []
     for token in [START, *ids]:
