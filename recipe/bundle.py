@@ -1,14 +1,20 @@
-"""Make a trained model the bundled one, replacing its files: bundle.py RUN it-en"""
+"""Make a trained model the bundled one, replacing its files: bundle.py it-en LAST.toml RUN...
+
+Several runs, each fine-tuned from the one before, give the mean of their weights.
+"""
 
 import io
 import sys
 import zipfile
+from pathlib import Path
 
 import h5py
+import numpy as np
 
 import kseq
 from kseq.core.files import atomic_path
 from kseq.runtime.bundled import BUNDLED
+from kseq.workflows.config_file import read_config, read_training_sets, read_validation_sets
 
 
 def in_float16(weights: bytes) -> bytes:
@@ -26,15 +32,27 @@ def in_float16(weights: bytes) -> bytes:
     return result.getvalue()
 
 
-path = BUNDLED / f"{sys.argv[2]}.keras"
+name, settings, *runs = sys.argv[1:]
+models = [kseq.load(run, trainable=True) for run in runs]
+model, weights = models[-1], zip(*(each.get_weights() for each in models), strict=True)
+model.set_weights([np.mean(arrays, axis=0) for arrays in weights])
+
+config = read_config(Path(settings))
+valid = read_validation_sets(config.valid, None, "translate")
+model.shortlist = None  # each fine-tuning widens it, which slows long sentences
+bleu_lost = model.learn_shortlist(read_training_sets(config.corpora, None, "translate"), valid)
+print(f"The shortlist costs {bleu_lost:.2f} BLEU.")
+model.calibrate(valid)
+
+path = BUNDLED / f"{name}.keras"
 with atomic_path(path) as scratch:
-    kseq.load(sys.argv[1], trainable=True).save(scratch)
+    model.save(scratch)
     with zipfile.ZipFile(scratch) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     members["model.weights.h5"] = in_float16(members["model.weights.h5"])
     with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
+        for member, content in members.items():
+            archive.writestr(member, content)
 
 # From the rounded weights, so that `kseq export it-en` gives this same model.
 print(kseq.export_tflite(kseq.load(path), path.with_suffix(".tflite"), overwrite=True))
