@@ -22,6 +22,7 @@ def info(
         print(json.dumps(facts))
         return
     architecture = facts.pop("model")
+    facts.pop("subgraphs", None)  # it would only repeat the signatures' names
     for name, value in (facts | architecture).items():
         shown = ", ".join(value) if isinstance(value, list | dict) else value
         print(printable(f"{name:<22}{'not recorded' if shown is None else shown}"))
