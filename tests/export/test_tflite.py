@@ -229,10 +229,10 @@ def test_translating_needs_only_the_runtime_packages(int8_file, int8):
 
 def test_signatures_of_one_size_share_their_encoder(int8_file):
     model = schema.ModelT.InitFromPackedBuf(int8_file.read_bytes())
-    callee = {
+    callee = {  # each signature's first call, as its second is the search
         signature.signatureKey.decode(): operator.builtinOptions.thenSubgraphIndex
         for signature in model.signatureDefs
-        for operator in model.subgraphs[signature.subgraphIndex].operators
+        for operator in reversed(model.subgraphs[signature.subgraphIndex].operators)
         if isinstance(operator.builtinOptions, schema.IfOptionsT)
     }
     assert callee["translate"] == callee["beam"] == callee["encode"]
