@@ -68,6 +68,8 @@ def test_each_has_a_shortlist_and_a_calibration(name, languages):
         ("it-en", "E' troppo tardi.", "it's too late"),
         ("it-en", "ciao come stai", "how are you"),
         ("it-en", "Ho comprato una macchina <b>rossa</b>.", "a <b>red</b> car"),
+        ("it-en", "«Non lo so», disse lei.", '"i don\'t know," she said.'),
+        ("it-en", "senza ghiaccio", "without ice"),
         ("en-it", "thanks", "grazie"),
         ("en-it", "where is the station", "dov'è la stazione"),
     ],

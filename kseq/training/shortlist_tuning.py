@@ -18,7 +18,8 @@ from kseq.training.lexicon import commonest, joined_links, likeliest_links, with
 from kseq.training.shortlist import SMALLEST_VOCABULARY
 
 # Common tokens, and links for each source token, by their cost to a sentence of twenty tokens.
-_SIZES = ((384, 8), (512, 16), (1024, 16), (1024, 32), (2048, 32), (2048, 64))
+# A smaller list can pass on BLEU, and still lack closing quotation marks and everyday words.
+_SIZES = ((512, 16), (1024, 16), (1024, 32), (2048, 32), (2048, 64))
 _MOST_BLEU_LOST = 0.15
 _SAMPLE_CHARACTERS = 30_000_000
 _MOST_LINKS = 90_000_000
