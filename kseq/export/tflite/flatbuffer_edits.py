@@ -38,6 +38,23 @@ def add_fill(model: Any, graph: Any, index: int, value: np.ndarray) -> None:
     graph.operators.insert(0, fill)
 
 
+def separate_outputs(model: Any, graph: Any) -> None:
+    """Copy each output that repeats another, as an IF writes only one of the two."""
+    for place, index in enumerate(graph.outputs):
+        if index in graph.outputs[:place]:
+            tensor = graph.tensors[index]
+            shape = np.array(tensor.shape, np.int32)
+            graph.outputs[place] = add_tensor(graph, tensor.shape, tensor.type)
+            copy = schema.OperatorT()
+            copy.opcodeIndex = opcode(model, _Op.RESHAPE, 1)
+            copy.inputs = [
+                index,
+                add_tensor(graph, shape.shape, _Type.INT32, add_buffer(model, shape)),
+            ]
+            copy.outputs = [graph.outputs[place]]
+            graph.operators.append(copy)
+
+
 def drop_loop_counters(model: Any) -> None:
     """TensorFlow counts the rounds of every loop in its first variable, though nothing reads it."""
     for graph in model.subgraphs:

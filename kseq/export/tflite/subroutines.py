@@ -14,7 +14,7 @@ from flatbuffers import flexbuffers
 
 from kseq.core.errors import KseqError
 from kseq.export.common import trace
-from kseq.export.tflite.flatbuffer_edits import add_fill, add_tensor, kind_of
+from kseq.export.tflite.flatbuffer_edits import add_fill, add_tensor, kind_of, separate_outputs
 from kseq.model.backend import Tensors
 
 _Op = schema.BuiltinOperator
@@ -62,6 +62,7 @@ def link(model: Any) -> None:
             model.signatureDefs.remove(signature)
             callee = model.subgraphs[signature.subgraphIndex]
             callee.inputs, callee.outputs = _by_name(signature.inputs), _by_name(signature.outputs)
+            separate_outputs(model, callee)
             branches[name] = signature.subgraphIndex, len(model.subgraphs)
             model.subgraphs.append(_zeros_like(model, callee))
 
