@@ -1,5 +1,6 @@
 """Small layers that the encoder and the decoder both use."""
 
+import random
 from operator import attrgetter
 from typing import Any
 
@@ -8,6 +9,11 @@ from keras import ops
 
 from kseq.model.backend import Tensor, gather
 from kseq.model.config import ModelConfig
+
+
+def seeded_dropout(rate: float) -> keras.layers.Dropout:
+    """Unseeded, under PyTorch it would draw from a global generator that no checkpoint holds."""
+    return keras.layers.Dropout(rate, seed=random.randint(1, 10**9) if rate else None)
 
 
 def dense(input_width: int, width: int, **kwargs: Any) -> keras.layers.Dense:
@@ -49,7 +55,7 @@ class Residual(keras.layers.Layer):
 
     def __init__(self, config: ModelConfig, width: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.dropout = keras.layers.Dropout(config.dropout)
+        self.dropout = seeded_dropout(config.dropout)
         self.scale = self.add_weight((width,), "ones", name="scale") if config.residual else None
         self.built = True
 

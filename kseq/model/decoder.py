@@ -8,7 +8,7 @@ from keras import ops
 
 from kseq.model.attention import Attention, CopyGate
 from kseq.model.backend import Tensor, Tensors
-from kseq.model.blocks import FeedForward, Residual, TokenTable, dense, saved_as
+from kseq.model.blocks import FeedForward, Residual, TokenTable, dense, saved_as, seeded_dropout
 from kseq.model.bridge import state_names
 from kseq.model.cells import CELLS, Cell, run_cells
 from kseq.model.config import ModelConfig
@@ -34,7 +34,7 @@ class Decoder(keras.layers.Layer):
         self.config = config
         width = config.decoder_width
         self.embedding = tied or TokenTable(vocabulary_size, config.embedding_width)
-        self.dropout = keras.layers.Dropout(config.dropout)
+        self.dropout = seeded_dropout(config.dropout)
         first_width = config.embedding_width + config.input_feeding * width
         first_width += (config.context == "every_step") * config.encoder_width
         self.cells = [

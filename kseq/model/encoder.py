@@ -7,7 +7,7 @@ from keras import ops
 
 from kseq.model.attention import AttentionMemory
 from kseq.model.backend import Tensor
-from kseq.model.blocks import FeedForward, Residual, TokenTable, dense, saved_as
+from kseq.model.blocks import FeedForward, Residual, TokenTable, dense, saved_as, seeded_dropout
 from kseq.model.bridge import Bridge
 from kseq.model.cells import CELLS, run_cells
 from kseq.model.config import ModelConfig
@@ -64,7 +64,7 @@ class Encoder(keras.layers.Layer):
         super().__init__(**kwargs)
         self.config = config
         self.embedding = TokenTable(vocabulary_size, config.embedding_width)
-        self.dropout = keras.layers.Dropout(config.dropout)
+        self.dropout = seeded_dropout(config.dropout)
         self.stack = [EncoderLayer(config, depth) for depth in range(config.encoder_layers)]
         self.bridge = Bridge(config)
         self.attention_memory = AttentionMemory(config) if config.attention != "none" else None
