@@ -1,4 +1,4 @@
-"""Compare architectures at one small budget: presets.py MULTI30K_FOLDER FIGURE.png"""
+"""Compare architectures at one budget: presets.py MULTI30K_FOLDER FIGURE.png"""
 
 import sys
 from pathlib import Path
@@ -7,16 +7,15 @@ import keras
 
 import kseq
 
-STEPS, BATCH_TOKENS, WIDTH, VOCABULARY_SIZE = 300, 512, 96, 2000
-LSTM_EDGE = {"preset": "edge", "cell": "lstm", "feed_forward": 0, "copy_gate": False}
+EPOCHS, BATCH_TOKENS, WIDTH, VOCABULARY_SIZE = 2, 768, 128, 3000
 VARIANTS = {
     "sutskever": {"preset": "sutskever"},
     "sutskever, not reversed": {"preset": "sutskever", "reverse_source": False},
     "cho": {"preset": "cho"},
     "bahdanau": {"preset": "bahdanau"},
     "gnmt": {"preset": "gnmt"},
-    "edge, LSTM": LSTM_EDGE,
-    "edge, LSTM, scheduled sampling": {**LSTM_EDGE, "scheduled_sampling": "linear"},
+    "edge": {"preset": "edge"},
+    "edge, scheduled sampling": {"preset": "edge", "scheduled_sampling": "linear"},
 }
 
 folder = Path(sys.argv[1])
@@ -30,7 +29,7 @@ for name, options in VARIANTS.items():
     keras.utils.set_random_seed(0)
     model = models[name] = kseq.Seq2Seq(tokenizer, width=WIDTH, **options)
     model.compile(metrics=[])
-    model.fit(model.dataset(train, batch_tokens=BATCH_TOKENS), steps_per_epoch=STEPS, verbose=0)
+    model.fit(model.dataset(train, batch_tokens=BATCH_TOKENS), epochs=EPOCHS, verbose=0)
     bleu = kseq.evaluate(model, valid, tokenize="none").bleu
     print(f"| {name} | {model.count_params() / 1e6:.2f}M | {bleu:.1f} |", flush=True)
 kseq.plot_bleu_by_length(models, valid).savefig(sys.argv[2], dpi=110)
