@@ -27,11 +27,10 @@ def fill_at_run_time(model: Any) -> None:
 def add_fill(model: Any, graph: Any, index: int, value: np.ndarray) -> None:
     """Have the graph begin by filling one of its tensors with a value of four bytes."""
     tensor = graph.tensors[index]
-    shape = np.array(tensor.shape, np.int32)
     fill = schema.OperatorT()
     fill.opcodeIndex = opcode(model, _Op.FILL, 1)
     fill.inputs = [
-        add_tensor(graph, shape.shape, _Type.INT32, add_buffer(model, shape)),
+        _add_shape(model, graph, tensor),
         add_tensor(graph, (), tensor.type, add_buffer(model, value)),
     ]
     fill.outputs, tensor.buffer = [index], 0
@@ -43,16 +42,18 @@ def separate_outputs(model: Any, graph: Any) -> None:
     for place, index in enumerate(graph.outputs):
         if index in graph.outputs[:place]:
             tensor = graph.tensors[index]
-            shape = np.array(tensor.shape, np.int32)
             graph.outputs[place] = add_tensor(graph, tensor.shape, tensor.type)
             copy = schema.OperatorT()
             copy.opcodeIndex = opcode(model, _Op.RESHAPE, 1)
-            copy.inputs = [
-                index,
-                add_tensor(graph, shape.shape, _Type.INT32, add_buffer(model, shape)),
-            ]
+            copy.inputs = [index, _add_shape(model, graph, tensor)]
             copy.outputs = [graph.outputs[place]]
             graph.operators.append(copy)
+
+
+def _add_shape(model: Any, graph: Any, tensor: Any) -> int:
+    """A constant that holds the tensor's shape."""
+    shape = np.array(tensor.shape, np.int32)
+    return add_tensor(graph, shape.shape, _Type.INT32, add_buffer(model, shape))
 
 
 def drop_loop_counters(model: Any) -> None:
