@@ -20,6 +20,7 @@ from kseq.text.normalize import normalize
 from kseq.text.translator import Translator, as_sentence
 
 _NO_RESULT = -1e8  # a beam's unfilled places score less
+_MOST_PADDING = 24  # tokens; with more, a sentence is faster alone than in a batch
 _WORDS_A_CALL = 64  # enough to fill `tokenize`; those that overflow it go again
 
 
@@ -94,7 +95,9 @@ class TfliteTranslator(Translator):
         done: dict[int, Translation] = {}
         for name, (rows, size) in self._batched:
             most = self._signatures[name]["source_tokens"]
-            fitting = [i for i in waiting if tokens[i] <= most and lengths[i] < size]
+            fitting = [
+                i for i in waiting if 0 <= most - tokens[i] < _MOST_PADDING and lengths[i] < size
+            ]
             fitting = fitting[: len(fitting) // rows * rows]
             batches = [
                 [sentences[index] for index in fitting[start : start + rows]]

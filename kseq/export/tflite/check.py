@@ -1,5 +1,6 @@
 """Running a fresh .tflite in LiteRT against the Keras model that it came from."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -137,7 +138,8 @@ def _results(file: TfliteTranslator, name: str, words: list[str]) -> list[list[T
     *batch, size = ports["text"]["shape"]
     texts = [text_buffer(word, size) for word in words]
     if batch:
-        rows = read_results(file.run(name, text=np.resize(texts, (*batch, size))))
+        batches = np.resize(texts, (math.ceil(len(texts) / batch[0]), *batch, size))
+        rows = [row for text in batches for row in read_results(file.run(name, text=text))]
         return [[result] for result in rows[: len(words)]]
     values = {"length_penalty": 1, "coverage_penalty": 0, "n_best": file.metadata["beam"]}
     settings = {key: np.array([values[key]], ports[key]["type"]) for key in values.keys() & ports}

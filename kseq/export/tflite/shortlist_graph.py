@@ -18,7 +18,7 @@ class ShortlistGraph:
         every_token = np.arange(len(shortlist.linked), dtype=np.int32)
         rows, biases = map(np.asarray, model.network.decoder_layer.output_rows(every_token))
         self._common, linked = listed_tokens(model, shortlist)
-        self._common_rows, self._common_biases = rows[self._common], biases[self._common]
+        self._common_rows = rows[self._common]
         self._rows, self._scales = (
             integer_rows(rows, bits) if bits else (rows, np.ones_like(biases))
         )
@@ -34,13 +34,17 @@ class ShortlistGraph:
         biases, scales = (
             tf.reshape(each, (batch, 1, -1)) for each in (biases, tf.gather(self._scales, own))
         )
+        common = self._common + tf.minimum(own[:, :1], 0)  # a tile would be stored in full
+        # Were these a constant, the product would absorb them and end XNNPACK's part of the step.
+        # Its AVX-512 kernel leaves the registers dirty, which halves the next op's speed.
+        common_biases = tf.gather(self._biases, common[:1])
         table = tf.constant(self._rows)  # or the graph would hold a copy for each sentence
         rows = [tf.gather(table, ids) for ids in tf.unstack(own)]  # each [N, W]
 
         def logits(features: tf.Tensor) -> tf.Tensor:
             """[B, K, W] to [B, K, C + N]. The common part is one product for the whole batch."""
             flat = tf.reshape(features, (-1, features.shape[2]))
-            common = tf.matmul(flat, self._common_rows, transpose_b=True) + self._common_biases
+            shared = tf.matmul(flat, self._common_rows, transpose_b=True) + common_biases
             products = [
                 tf.matmul(part, tf.cast(matrix, tf.float32), transpose_b=True)
                 for part, matrix in zip(
@@ -49,9 +53,8 @@ class ShortlistGraph:
             ]
             shape = (*features.shape[:2], -1)
             rest = tf.reshape(tf.concat(products, axis=0), shape) * scales + biases
-            return tf.concat([tf.reshape(common, shape), rest], axis=2)
+            return tf.concat([tf.reshape(shared, shape), rest], axis=2)
 
-        common = self._common + tf.minimum(own[:, :1], 0)  # a tile would be stored in full
         return Candidates(tf.concat([common, own], axis=1), logits)
 
     def _is_first(self, ids: tf.Tensor) -> tf.Tensor:

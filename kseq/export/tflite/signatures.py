@@ -49,13 +49,19 @@ _BUCKETS = (
     _Size(224, 48, 384),
     _Size(320, 64, 512),
 )
-_BATCH_BUCKETS = (
-    _Size(32, 6, 64),
-    _Size(40, 8, 64),
-    _Size(48, 10, 80),
-    _Size(60, 12, 96),
-    _Size(80, 16, 128),
-)
+# Each row has its own attention memory and shortlist, and many long rows overflow the cache.
+_BATCH_BUCKETS = {
+    _Size(32, 6, 64): 16,
+    _Size(40, 8, 64): 16,
+    _Size(48, 10, 80): 16,
+    _Size(60, 12, 96): 16,
+    _Size(80, 16, 128): 16,
+    _Size(160, 32, 256): 4,
+    _Size(200, 40, 320): 4,
+    _Size(240, 48, 384): 4,
+    _Size(320, 64, 512): 4,
+    _Size(400, 80, 640): 4,
+}
 
 
 def signatures(
@@ -86,7 +92,10 @@ def searches(model: Seq2Seq, beam: int, fast: bool) -> dict[str, Search]:
         found |= {"_short": Search(_SHORT), "_batch": Search(_SHORT, (8,))}
     if fast and model.count_params() >= _BUCKETS_FROM:
         found |= {f"_{size.source_tokens}": Search(size) for size in _BUCKETS}
-        found |= {f"_batch_{size.source_tokens}": Search(size, (16,)) for size in _BATCH_BUCKETS}
+        found |= {
+            f"_batch_{size.source_tokens}": Search(size, (rows,))
+            for size, rows in _BATCH_BUCKETS.items()
+        }
     return {f"translate{suffix}": search for suffix, search in found.items()} | {
         f"beam{suffix}": search._replace(beam=beam)
         for suffix, search in found.items()
@@ -119,13 +128,16 @@ class _Parts:
         if size not in (_FULL, _SHORT):  # a length bucket answers at once, for a larger to be tried
             ids, wanted = ids * tf.expand_dims(tf.cast(whole, tf.int32), 1), tf.reduce_any(whole)
         source = with_end(ids)
-        # A runtime frees a subroutine's working memory when it returns.
-        found = self.subroutines.call(
-            f"search_{source.shape[0]}_{source.shape[1]}_{search.beam}",
-            partial(self._decode, search),
-            {"source": source, **self._encoded(source, wanted), **settings},
-            wanted,
-        )
+        if search.beam == 1 and not search.batch and size.source_tokens <= SHORT_TOKENS:
+            # A runtime plans a subroutine anew at each call, which would add a quarter to these.
+            found = self._decode(search, source, **self._encode(source))
+        else:  # and it frees a subroutine's working memory when it returns
+            found = self.subroutines.call(
+                f"search_{source.shape[0]}_{source.shape[1]}_{search.beam}",
+                partial(self._decode, search),
+                {"source": source, **self._encoded(source, wanted), **settings},
+                wanted,
+            )
         result = self._spell(size, found, whole)
         if search.beam == 1 and not search.batch:
             result["translation"] = result["translation"][0]
@@ -146,13 +158,13 @@ class _Parts:
         return {"translation": text[0], "finished": tf.cast(whole, tf.int32)}
 
     def _encoded(self, source: tf.Tensor, wanted: tf.Tensor | None = None) -> Tensors:
-        """The memory and the state. Signatures with sources of one shape share an encoder."""
-        return self.subroutines.call(
-            f"encode_{source.shape[0]}_{source.shape[1]}",
-            lambda source: operator.or_(*self._network.encode(source)),
-            {"source": source},
-            wanted,
-        )
+        """Signatures with sources of one shape share an encoder."""
+        name = f"encode_{source.shape[0]}_{source.shape[1]}"
+        return self.subroutines.call(name, self._encode, {"source": source}, wanted)
+
+    def _encode(self, source: tf.Tensor) -> Tensors:
+        """The memory and the state."""
+        return operator.or_(*self._network.encode(source))
 
     def _decode(self, search: Search, source: tf.Tensor, **tensors: tf.Tensor) -> Tensors:
         settings = {name: tensors.pop(name)[0] for name in _BEAM_SETTINGS if name in tensors}
