@@ -10,6 +10,8 @@ from kseq.model.backend import BACKEND, TENSORFLOW, Tensor, gather
 State = list[Tensor]
 Step = Callable[[Tensor, State], State]
 
+_LONG = 32  # positions
+
 
 def unroll(
     step: Step,
@@ -52,14 +54,23 @@ def unroll_drawing(layer: Any, step: Step, inputs: Tensor, state: State, trainin
 def _unroll_into_buffers(step: Step, inputs: Tensor, state: State, steps: Tensor | None) -> State:
     """Unlike `scan`, this keeps static shapes static and skips the padding of a fixed buffer."""
     length = inputs.shape[1]
-    positions = ops.reshape(ops.arange(length, dtype="int32"), (-1, 1, 1))
-    history = [ops.zeros((length, *ops.shape(tensor)), tensor.dtype) for tensor in state]
+    # Each round rewrites the whole buffer, so a long one is filled two steps at a time.
+    stride = 2 if length >= _LONG and length % 2 == 0 else 1
+    starts = ops.reshape(ops.arange(0, length, stride, dtype="int32"), (-1, 1, 1))
+    shapes = [ops.shape(tensor) for tensor in state]  # each (B, H)
+    history = [
+        ops.zeros((length // stride, stride * batch, width), tensor.dtype)
+        for tensor, (batch, width) in zip(state, shapes, strict=True)
+    ]
 
     def advance(index: Tensor, state: State, history: State) -> tuple[Tensor, State, State]:
-        state = step(gather(inputs, index, axis=1), state)
-        slot = ops.cast(positions == index, state[0].dtype)
-        history = [old + slot * new for old, new in zip(history, state, strict=True)]
-        return index + 1, state, history
+        states = []
+        for offset in range(stride):
+            states.append(state := step(gather(inputs, index + offset, axis=1), state))
+        slot = ops.cast(starts == index, state[0].dtype)
+        parts = zip(history, *states, strict=True)
+        return index + stride, state, [old + slot * ops.concatenate(new) for old, *new in parts]
 
     end = length if steps is None else steps
-    return ops.while_loop(lambda index, *_: index < end, advance, (0, state, history))[2]
+    history = ops.while_loop(lambda index, *_: index < end, advance, (0, state, history))[2]
+    return [ops.reshape(one, (length, *shape)) for one, shape in zip(history, shapes, strict=True)]
