@@ -60,7 +60,7 @@ def translate(
             "to keep its format, use --file."
         )
     terms = None if glossary is None else Glossary.of(glossary)
-    translator = load_or_bundled(model, threads=threads)
+    translator = load_or_bundled(model, threads=threads, frugal=threads == 1)
     if file and out:
         _translate_file(translator, file, out, overwrite, beam, terms)
         return

@@ -3,6 +3,7 @@
 import logging
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 from pathlib import Path
 
 import regex
@@ -16,7 +17,7 @@ Translate = Callable[[list[str]], list[Translation]]
 Progress = Callable[[float, str], None]
 Edit = tuple[int, int, str]  # a start and an end in the text, and what replaces it
 
-_BATCH = 32  # passages between two reports of progress
+_STRETCH = 2**16  # characters between two reports of progress; enough to fill a model's batches
 
 
 class Document:
@@ -42,12 +43,11 @@ class Document:
         wanted = {i: StandIns(one.pieces) for i, one in enumerate(passages) if one.has_words}
         texts = list(dict.fromkeys(stand_ins.text for stand_ins in wanted.values()))
         results: dict[str, Translation] = {}
-        done, total = 0, sum(map(len, texts))
-        for start in range(0, len(texts), _BATCH):
-            batch = texts[start : start + _BATCH]
-            results.update(zip(batch, self._translate(batch), strict=True))
-            done += sum(map(len, batch))
-            self._progress(done / total, f"{len(results):,} of {len(texts):,} passages")
+        ends = list(accumulate(map(len, texts)))
+        while (start := len(results)) < len(texts):
+            stop = bisect_left(ends, ends[start] + _STRETCH)
+            results.update(zip(texts[start:stop], self._translate(texts[start:stop]), strict=True))
+            self._progress(ends[stop - 1] / ends[-1], f"{stop:,} of {len(texts):,} passages")
 
         translations: list[list[Piece] | None] = [None] * len(passages)
         for index, stand_ins in wanted.items():

@@ -24,14 +24,14 @@ class Interpreters:
     They share the file's bytes, so whatever happens to the file later does not reach them.
     """
 
-    def __init__(self, path: Path, content: bytes, threads: int) -> None:
+    def __init__(self, path: Path, content: bytes, threads: int, frugal: bool = False) -> None:
         self.metadata = read_tflite_metadata(path, content)
         self._path = path
         self._threads = min(threads, os.cpu_count() or 1)  # more would only cost memory
         self._idle: list[_Runners] = []
         self._turns: dict[int, threading.Semaphore] = {}  # by process
         try:
-            self._file = LiveSignatures(content, self.metadata)
+            self._file = LiveSignatures(content, self.metadata, frugal)
             self._idle.append(self._open("tokenize"))
         except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise damaged(path) from error

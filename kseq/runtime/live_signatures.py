@@ -6,9 +6,14 @@ from kseq.runtime.tflite_file import TfliteFile
 
 
 class LiveSignatures:
-    """A file's bytes, with only the subgraphs of the signatures that have been asked for."""
+    """A file's bytes, with only the subgraphs of the signatures that have been asked for.
 
-    def __init__(self, content: bytes, metadata: dict[str, Any]) -> None:
+    If `frugal`, a batched signature is live only until another is needed. That suits long lists,
+    in which each has enough work to pay for being opened again.
+    """
+
+    def __init__(self, content: bytes, metadata: dict[str, Any], frugal: bool = False) -> None:
+        self._frugal = frugal
         self._families = {name: _family(ports) for name, ports in metadata["signatures"].items()}
         self._subgraphs = metadata.get("subgraphs", {})  # a file without them is opened whole
         self._places = TfliteFile(content).subgraph_places()
@@ -23,6 +28,8 @@ class LiveSignatures:
         names, content = self._live
         if signature not in names:
             family = self._families[signature]
+            if self._frugal and "batch" in (family, *(self._families[name] for name in names)):
+                names &= {"tokenize"}
             names |= {signature}
             if len(names - {"tokenize"}) > 1:
                 names |= {name for name, other in self._families.items() if other == family}

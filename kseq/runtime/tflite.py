@@ -1,6 +1,5 @@
 """Translating with a .tflite through LiteRT."""
 
-import math
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -14,29 +13,29 @@ from kseq.core.search_options import SearchOptions
 from kseq.runtime.attention import forced_attention
 from kseq.runtime.interpreters import Interpreters
 from kseq.runtime.metadata import check_exported_options, damaged
+from kseq.runtime.routing import Length, Routes, Signature
 from kseq.text.alignment import Attention
 from kseq.text.confidence import with_confidence
 from kseq.text.normalize import normalize
 from kseq.text.translator import Translator, as_sentence
+from kseq.text.vocabulary import MAX_TOKENS
 
 _NO_RESULT = -1e8  # a beam's unfilled places score less
-_MOST_PADDING = 24  # tokens; with more, a sentence is faster alone than in a batch
 _WORDS_A_CALL = 64  # enough to fill `tokenize`; those that overflow it go again
+_WORDS_A_TASK = 512  # for one thread
 
 
 class TfliteTranslator(Translator):
     """Each sentence goes to the fastest signature that it fits, and all give the same answer."""
 
-    def __init__(self, path: Path, threads: int = 1) -> None:
-        self._interpreters = Interpreters(path, path.read_bytes(), threads)
+    def __init__(self, path: Path, threads: int = 1, frugal: bool = False) -> None:
+        self._interpreters = Interpreters(path, path.read_bytes(), threads, frugal)
         self.metadata = self._interpreters.metadata
         self._signatures = self.metadata["signatures"]
         try:
-            self._single = {kind: self._by_size(kind, rank=1) for kind in ("translate", "beam")}
-            self._batched = self._by_size("translate", rank=2)
-        except (KeyError, TypeError) as error:
+            self._routes = Routes(self._signatures)
+        except (KeyError, TypeError, ValueError) as error:
             raise damaged(path) from error
-        self._fewest_rows = min((rows for _, (rows, _) in self._batched), default=math.inf)
         self._token_sizes: dict[int, int] = {}
 
     def run(self, signature: str, **inputs: np.ndarray) -> dict[str, np.ndarray]:
@@ -58,16 +57,29 @@ class TfliteTranslator(Translator):
     def _translate_sentences(
         self, sentences: list[str], options: SearchOptions
     ) -> list[Translation]:
-        if options.beam > 1 or len(sentences) < self._fewest_rows:
+        if options.beam > 1 or len(sentences) < self._routes.fewest_rows:
             return self._interpreters.map(lambda each: self._search(each, options)[0], sentences)
-        tokens = self._count_tokens(sentences)
-        done = self._in_batches(sentences, tokens)
-        rest = [index for index in range(len(sentences)) if index not in done]
-        singly = self._interpreters.map(
-            lambda index: self._search(sentences[index], options, tokens=tokens[index])[0], rest
-        )
-        done |= zip(rest, singly, strict=True)
-        return [done[index] for index in range(len(sentences))]
+        sizes = (len(sentence.encode()) for sentence in sentences)
+        lengths = [*map(Length, self._count_tokens(sentences), sizes)]
+        done: dict[int, Translation] = {}
+
+        def run_batch(batch: tuple[Signature, list[int]]) -> None:
+            signature, indices = batch
+            text = np.stack([text_buffer(sentences[index], signature.bytes) for index in indices])
+            results = read_results(self.run(signature.name, text=text))
+            for index, result in zip(indices, results, strict=True):
+                if result.finished:
+                    done[index] = result
+                else:
+                    lengths[index] = signature.after_failure(lengths[index], result)
+
+        def run_alone(index: int) -> None:
+            done[index] = self._search(sentences[index], options, tokens=lengths[index].tokens)[0]
+
+        indices = range(len(sentences))
+        self._interpreters.map(run_batch, [*self._routes.batches(lengths)])
+        self._interpreters.map(run_alone, [index for index in indices if index not in done])
+        return [done[index] for index in indices]
 
     def _attend(self, source: str, target: str) -> Attention | None:
         if self.metadata["model"]["attention"] == "none":
@@ -87,47 +99,28 @@ class TfliteTranslator(Translator):
             self._token_sizes[token] = (int(np.count_nonzero(spelled)) + 1) // 2
         return self._token_sizes[token]
 
-    def _in_batches(self, sentences: list[str], tokens: list[int]) -> dict[int, Translation]:
-        """The results, by index, of the sentences that the batched signatures can finish."""
-        lengths = [len(sentence.encode()) for sentence in sentences]
-        # A batch lasts as long as its longest translation, so like goes with like.
-        waiting = sorted(range(len(sentences)), key=lambda i: (tokens[i], lengths[i]))
-        done: dict[int, Translation] = {}
-        for name, (rows, size) in self._batched:
-            most = self._signatures[name]["source_tokens"]
-            fitting = [
-                i for i in waiting if 0 <= most - tokens[i] < _MOST_PADDING and lengths[i] < size
-            ]
-            fitting = fitting[: len(fitting) // rows * rows]
-            batches = [
-                [sentences[index] for index in fitting[start : start + rows]]
-                for start in range(0, len(fitting), rows)
-            ]
-            found = self._interpreters.map(partial(self._run_batch, name, size), batches)
-            results = zip(fitting, chain.from_iterable(found), strict=True)
-            done |= {index: result for index, result in results if result.finished}
-            waiting = [index for index in waiting if index not in done]
-        return done
-
-    def _run_batch(self, signature: str, size: int, sentences: list[str]) -> list[Translation]:
-        text = np.stack([text_buffer(sentence, size) for sentence in sentences])
-        return read_results(self.run(signature, text=text))
-
     def _count_tokens(self, sentences: list[str]) -> list[int]:
         """With the end token; or 0, for a sentence that is too long for any batch."""
-        _, (_, size) = self._batched[-1]
+        size = self._routes.batched[-1].bytes
         split = [each.split() if len(each.encode()) < size else [] for each in sentences]
         # No token spans a space, so each distinct word is tokenized once, and many at a time.
-        words, counts = sorted({word for each in split for word in each}), list[int]()
-        line_end = self._tokenize("\n")[1]  # after the space that starts every text
+        words = sorted({word for each in split for word in each})
+        tasks = [words[at : at + _WORDS_A_TASK] for at in range(0, len(words), _WORDS_A_TASK)]
+        counts = chain.from_iterable(self._interpreters.map(self._count_in_words, tasks))
+        count_of = dict(zip(words, counts, strict=True))
+        return [sum(map(count_of.__getitem__, each)) + bool(each) for each in split]
+
+    def _count_in_words(self, words: list[str]) -> list[int]:
+        line_end, counts = self._tokenize("\n")[1], list[int]()  # a space starts every text
         while some := words[len(counts) : len(counts) + _WORDS_A_CALL]:
             ends = np.flatnonzero(self._tokenize("\n ".join(some) + "\n") == line_end)
-            counts += (np.diff(ends, prepend=-1) - 1).tolist()
-        count_of = dict(zip(words, counts, strict=True))
-        return [sum(count_of[word] for word in each) + bool(each) for each in split]
+            # Without an end, the first word has filled the call by itself.
+            counts += (np.diff(ends, prepend=-1) - 1).tolist() or [MAX_TOKENS]
+        return counts
 
     def _tokenize(self, text: str) -> np.ndarray:
-        return self.run("tokenize", text=text_buffer(text, *self._text_shape("tokenize")))["ids"]
+        (size,) = self._signatures["tokenize"]["inputs"]["text"]["shape"]
+        return self.run("tokenize", text=text_buffer(text, size))["ids"]
 
     def _search(
         self, sentence: str, options: SearchOptions, n_best: int = 1, tokens: int = 0
@@ -138,29 +131,16 @@ class TfliteTranslator(Translator):
             settings["length_penalty"] = np.array([options.length_penalty], np.float32)
             settings["coverage_penalty"] = np.array([options.coverage_penalty], np.float32)
             settings["n_best"] = np.array([n_best], np.int32)
-        length = len(sentence.encode())
-        for name, (size,) in self._single[kind]:
-            if name == kind or (
-                length < size and tokens <= self._signatures[name]["source_tokens"]
-            ):
-                outputs = self.run(name, text=text_buffer(sentence, size), **settings)
-                results = [
-                    each for each in read_results(outputs)[:n_best] if each.score > _NO_RESULT
-                ]
+        length = Length(tokens, len(sentence.encode()))
+        for signature in self._routes.singles[kind]:
+            if signature.name == kind or signature.fits(length):
+                text = text_buffer(sentence, signature.bytes)
+                found = read_results(self.run(signature.name, text=text, **settings))[:n_best]
+                results = [each for each in found if each.score > _NO_RESULT]
                 if all(result.finished for result in results):
                     break
+                length = signature.after_failure(length, found[0])
         return results
-
-    def _by_size(self, kind: str, rank: int) -> list[tuple[str, list[int]]]:
-        """Signatures and the shapes of their text, smallest first."""
-        shapes = {
-            name: self._text_shape(name) for name in self._signatures if name.startswith(kind)
-        }
-        found = [(name, shape) for name, shape in shapes.items() if len(shape) == rank]
-        return sorted(found, key=lambda each: each[1][-1])
-
-    def _text_shape(self, signature: str) -> list[int]:
-        return self._signatures[signature]["inputs"]["text"]["shape"]
 
     def describe(self) -> dict[str, Any]:
         return self.metadata

@@ -38,6 +38,17 @@ def load(model: PathLike, *, trainable: bool = False, threads: int = 1) -> Trans
     >>> kseq.load("it-en").translate("Sei libero domani?")
     'Are you free tomorrow?'
     """
+    return _load(model, trainable, threads)
+
+
+def load_or_bundled(
+    model: PathLike | None, trainable: bool = False, threads: int = 1, frugal: bool = False
+) -> Translator:
+    """A command's `--model`. Its default does not depend on what the current folder holds."""
+    return _load(model or bundled_path(DEFAULT_MODEL, trainable), trainable, threads, frugal)
+
+
+def _load(model: PathLike, trainable: bool, threads: int, frugal: bool = False) -> Translator:
     if isinstance(threads, bool) or not isinstance(threads, Integral) or threads < 1:
         raise KseqError(f"{option('threads', threads)} is not valid: use a whole number from 1.")
     path = locate_trainable(model) if trainable else locate(model)
@@ -54,16 +65,7 @@ def load(model: PathLike, *, trainable: bool = False, threads: int = 1) -> Trans
         return _load_keras(path)
     from kseq.runtime.tflite import TfliteTranslator
 
-    return TfliteTranslator(path, int(threads))
-
-
-def load_or_bundled(
-    model: PathLike | None, trainable: bool = False, threads: int = 1
-) -> Translator:
-    """A command's `--model`. Its default does not depend on what the current folder holds."""
-    return load(
-        model or bundled_path(DEFAULT_MODEL, trainable), trainable=trainable, threads=threads
-    )
+    return TfliteTranslator(path, int(threads), frugal)
 
 
 def locate(model: PathLike) -> Path:

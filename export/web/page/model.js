@@ -5,6 +5,8 @@ import { asBytes, DAMAGED, readMetadata } from "./metadata.js";
 
 const START = 1; // the token that the decoder is fed first
 const SENTENCES_A_PLAN = 512; // more would fill batches better, but delay the first result
+const MOST_PADDING = 24; // tokens; with as many, a sentence is faster alone than in a batch
+const SHORT_TOKENS = 24; // a signature that reads more is a long bucket
 const WORDS_A_CALL = 64; // enough to fill `tokenize`; those that overflow it go again
 
 const encoder = new TextEncoder();
@@ -106,7 +108,7 @@ export class Model {
     // A batch lasts as long as its longest translation, so like goes with like.
     waiting.sort((a, b) => a.tokens - b.tokens || a.bytes.length - b.bytes.length);
     for (const search of this.#batches) {
-      const fitting = waiting.filter((job) => fits(job, search));
+      const fitting = waiting.filter((job) => fits(job, search) && search.tokens - job.tokens < MOST_PADDING);
       while (fitting.length >= search.rows) {
         const batch = { search, jobs: fitting.splice(0, search.rows) };
         for (const job of batch.jobs) job.batch = batch;
@@ -133,13 +135,15 @@ export class Model {
     }
   }
 
-  async #search({ name, size }, jobs) {
+  async #search({ name, size, tokens }, jobs) {
     const text = textBuffer(jobs.map((job) => job.bytes), size);
     const { translation, score, finished } = await this.#run(name, { text });
     const width = translation.length / jobs.length;
-    return jobs.map((_, row) => {
+    return jobs.map((job, row) => {
       const bytes = translation.subarray(row * width, (row + 1) * width).filter(Boolean);
       const text = decoder.decode(Uint8Array.from(bytes));
+      // What a long bucket read and could not end, any larger one would ramble on too.
+      job.rambles = tokens > SHORT_TOKENS && text !== "" && !finished[row];
       return { text, score: score[row], finished: finished[row] === 1 };
     });
   }
@@ -180,7 +184,7 @@ export class Model {
 /** The signatures that search greedily, smallest first. */
 function greedySearches(signatures) {
   return Object.entries(signatures)
-    .filter(([name]) => name.startsWith("translate"))
+    .filter(([name]) => /^(translate|long_batch)/.test(name))
     .map(([name, { inputs, source_tokens }]) => {
       const { shape } = inputs.text; // [bytes] or [rows, bytes]
       const tokens = source_tokens ?? sourceTokensIn01(name);
@@ -194,8 +198,8 @@ function sourceTokensIn01(signature) {
   return Number(signature.split("_").at(-1)) || (signature === "translate" ? 128 : 24);
 }
 
-function fits({ bytes, tokens }, search) {
-  return bytes.length < search.size && tokens <= search.tokens;
+function fits({ bytes, tokens, rambles }, search) {
+  return !rambles && bytes.length < search.size && tokens <= search.tokens;
 }
 
 /** Rows of UTF-8, one byte an element, cut or zero-padded to `size`. A full row counts as cut. */

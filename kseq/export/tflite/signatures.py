@@ -49,19 +49,21 @@ _BUCKETS = (
     _Size(224, 48, 384),
     _Size(320, 64, 512),
 )
-# Each row has its own attention memory and shortlist, and many long rows overflow the cache.
-_BATCH_BUCKETS = {
-    _Size(32, 6, 64): 16,
-    _Size(40, 8, 64): 16,
-    _Size(48, 10, 80): 16,
-    _Size(60, 12, 96): 16,
-    _Size(80, 16, 128): 16,
-    _Size(160, 32, 256): 4,
-    _Size(200, 40, 320): 4,
-    _Size(240, 48, 384): 4,
-    _Size(320, 64, 512): 4,
-    _Size(400, 80, 640): 4,
-}
+_BATCH_BUCKETS = (
+    _Size(32, 6, 64),
+    _Size(40, 8, 64),
+    _Size(48, 10, 80),
+    _Size(60, 12, 96),
+    _Size(80, 16, 128),
+)
+# These have few rows, as each has its own memory and shortlist, and many overflow the cache.
+_LONG_BATCH_BUCKETS = (
+    _Size(160, 32, 256),
+    _Size(200, 40, 320),
+    _Size(240, 48, 384),
+    _Size(320, 64, 512),
+    _Size(400, 80, 640),
+)
 
 
 def signatures(
@@ -87,20 +89,18 @@ def signatures(
 
 def searches(model: Seq2Seq, beam: int, fast: bool) -> dict[str, Search]:
     """The signatures that search, by name."""
-    found = {"": Search(_FULL)}
+    singles, batches = {"": _FULL}, {}
     if fast:
-        found |= {"_short": Search(_SHORT), "_batch": Search(_SHORT, (8,))}
+        singles["_short"], batches["translate_batch"] = _SHORT, Search(_SHORT, (8,))
     if fast and model.count_params() >= _BUCKETS_FROM:
-        found |= {f"_{size.source_tokens}": Search(size) for size in _BUCKETS}
-        found |= {
-            f"_batch_{size.source_tokens}": Search(size, (rows,))
-            for size, rows in _BATCH_BUCKETS.items()
-        }
-    return {f"translate{suffix}": search for suffix, search in found.items()} | {
-        f"beam{suffix}": search._replace(beam=beam)
-        for suffix, search in found.items()
-        if beam > 1 and not search.batch
-    }
+        singles |= {f"_{size.source_tokens}": size for size in _BUCKETS}
+        for size in _BATCH_BUCKETS:
+            batches[f"translate_batch_{size.source_tokens}"] = Search(size, (16,))
+        for size in _LONG_BATCH_BUCKETS:  # older readers would fill any "translate" with anything
+            batches[f"long_batch_{size.source_tokens}"] = Search(size, (4,))
+    narrow = {f"translate{suffix}": Search(size) for suffix, size in singles.items()}
+    beams = {f"beam{suffix}": Search(size, beam=beam) for suffix, size in singles.items()}
+    return narrow | batches | (beams if beam > 1 else {})
 
 
 def greedy_search(space: SearchSpace, source_tokens: int) -> Hypotheses:

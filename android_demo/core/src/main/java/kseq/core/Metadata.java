@@ -63,7 +63,7 @@ final class Metadata {
       JSONObject ports = table.getJSONObject(name);
       inputs.put(name, sizes(ports.getJSONObject("inputs")));
       outputs.put(name, sizes(ports.getJSONObject("outputs")));
-      if (name.startsWith("translate_")) {
+      if (name.startsWith("translate_") || name.startsWith("long_batch_")) {
         Signature signature = signature(name, ports);
         (signature.rows == 1 ? singles : batches).add(signature);
       }

@@ -9,6 +9,9 @@ import java.util.List;
 
 /** The bare model. Each sentence goes to the fastest signature that it fits. */
 final class Search {
+  private static final int MOST_PADDING = 24; // tokens; with as many, a sentence is faster alone
+  private static final int SHORT_TOKENS = 24; // a signature that reads more is a long bucket
+
   private final Metadata metadata;
   private final Runner runner;
   private final Tokenizer tokenizer; // null where the runner or the model cannot tokenize
@@ -51,6 +54,7 @@ final class Search {
       List<Job> fitting =
           jobs.stream()
               .filter(job -> job.result == null && job.fits(signature))
+              .filter(job -> signature.sourceTokens - job.tokens < MOST_PADDING)
               .sorted(Job.SHORTEST_FIRST)
               .collect(toList());
       for (int end = signature.rows; end <= fitting.size(); end += signature.rows) {
@@ -74,8 +78,11 @@ final class Search {
     }
     runner.run(signature);
     for (int row = 0; row < rows.size(); row++) {
-      if (signature.finished[row] != 0 || isLastResort(signature)) {
-        rows.get(row).result = signature.unpack(row);
+      Translation result = signature.unpack(row);
+      if (result.finished || isLastResort(signature)) {
+        rows.get(row).result = result;
+      } else if (signature.sourceTokens > SHORT_TOKENS && !result.text.isEmpty()) {
+        rows.get(row).rambles = true;
       }
     }
   }
@@ -91,6 +98,7 @@ final class Search {
     final String sentence;
     final byte[] utf8;
     int tokens; // 0 unless they were counted
+    boolean rambles; // a long bucket read it and found no end, and so would any larger one
     Translation result;
 
     Job(String sentence) {
@@ -99,7 +107,7 @@ final class Search {
     }
 
     boolean fits(Signature signature) {
-      return signature.fits(utf8.length, tokens);
+      return !rambles && signature.fits(utf8.length, tokens);
     }
   }
 }

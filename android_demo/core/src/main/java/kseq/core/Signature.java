@@ -15,7 +15,7 @@ public final class Signature {
 
   final int rows;
   final int sourceBytes;
-  private final int sourceTokens; // the end token included
+  final int sourceTokens; // the end token included
 
   Signature(String name, int rows, int sourceBytes, int sourceTokens, int targetBytes) {
     this.name = name;
