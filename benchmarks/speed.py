@@ -19,7 +19,7 @@ PEER_BATCH = 64
 
 path = Path(sys.argv[1])
 model, on_two_threads = kseq.load(path), kseq.load(path, threads=2)
-files = {Path(name).name: read_sources(name) for name in sys.argv[2:]}
+files = {name: read_sources(name) for name in sys.argv[2:]}
 facts = model.describe()
 peer, peer_parameters = build_peer(facts["parameters"], facts["vocabulary_size"])
 

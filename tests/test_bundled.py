@@ -30,7 +30,9 @@ def sources():
         *kseq.phrasebook(100, clauses=2),
         *kseq.phrasebook(60, clauses=4),
     ]
-    return [source for source, _ in pairs] + [" ".join([QUESTION] * n) for n in (10, 14, 20)]
+    sources = [source for source, _ in pairs]
+    long = [" ".join(sources[at : at + n]) for n in range(3, 12) for at in range(0, 72, 12)]
+    return sources + long + [" ".join([QUESTION] * n) for n in (10, 14, 20)]
 
 
 def test_the_commands_use_it_by_default(command, tmp_path):
@@ -91,11 +93,17 @@ def test_every_size_of_signature_is_used_and_gives_the_full_ones_answer(sources,
     monkeypatch.setattr(file, "run", lambda name, **inputs: used.add(name) or run(name, **inputs))
     results = file.translate_sentences(sources)
     results += [file.translate_sentences([one])[0] for one in sources]
-    searches = {name for name in file.metadata["signatures"] if name.startswith("translate")}
+    greedy = ("translate", "long_batch")
+    searches = {name for name in file.metadata["signatures"] if name.startswith(greedy)}
     assert used == {"tokenize", *searches}
-    file._single["translate"] = file._single["translate"][-1:]
+    del file._routes.singles["translate"][:-1]
     full = [file.translate_sentences([one])[0] for one in sources] * 2
     assert np.mean([a.text == b.text for a, b in zip(results, full, strict=True)]) > 0.98
+
+
+def test_a_word_of_more_tokens_than_the_model_reads_holds_up_no_list(bundled):
+    results = bundled.translate_sentences(["🙂" * 60, *[QUESTION] * 4])
+    assert [result.finished for result in results] == [False] + [True] * 4
 
 
 def test_unseen_names_and_numbers_come_through_the_bare_file(bundled):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from kseq.core.results import Translation
-from kseq.text.vocabulary import MAX_TOKENS, SHORT_TOKENS
+from kseq.text.rules import size
+from kseq.text.vocabulary import SHORT_TOKENS
 
 _MOST_PADDING = 24  # tokens; with as many, a sentence is faster alone than in a batch
 
@@ -22,17 +23,18 @@ class Signature(NamedTuple):
     rows: int
     tokens: int
     bytes: int
+    target_bytes: int
 
     def fits(self, length: Length) -> bool:
         return length.tokens <= self.tokens and length.bytes < self.bytes
 
-    def after_failure(self, length: Length, result: Translation) -> Length:
-        """The length to ask again with. What a long bucket read and could not end is a ramble.
+    def settles(self, result: Translation) -> bool:
+        """Whether a larger signature would give the same result.
 
-        Each larger one would ramble alike, so it goes to the largest, which cuts it the least.
+        So it would if a long bucket wrote a text and had room left: the length limit cut that.
         """
-        rambles = self.tokens > SHORT_TOKENS and result.text
-        return length._replace(tokens=MAX_TOKENS) if rambles else length
+        is_limited = self.tokens > SHORT_TOKENS and 0 < size(result.text) < self.target_bytes
+        return result.finished or is_limited
 
 
 class Routes:
@@ -66,6 +68,7 @@ def _by_size(signatures: dict[str, Any], prefixes: tuple[str, ...]) -> list[Sign
     found = []
     for name, ports in signatures.items():
         if name.startswith(prefixes):
-            *rows, size = ports["inputs"]["text"]["shape"]
-            found.append(Signature(name, math.prod(rows), ports["source_tokens"], size))
+            *rows, read = ports["inputs"]["text"]["shape"]
+            *_, written = ports["outputs"]["translation"]["shape"]
+            found.append(Signature(name, math.prod(rows), ports["source_tokens"], read, written))
     return sorted(found, key=lambda each: each.bytes)

@@ -66,20 +66,16 @@ class TfliteTranslator(Translator):
         def run_batch(batch: tuple[Signature, list[int]]) -> None:
             signature, indices = batch
             text = np.stack([text_buffer(sentences[index], signature.bytes) for index in indices])
-            results = read_results(self.run(signature.name, text=text))
-            for index, result in zip(indices, results, strict=True):
-                if result.finished:
-                    done[index] = result
-                else:
-                    lengths[index] = signature.after_failure(lengths[index], result)
+            results = zip(indices, read_results(self.run(signature.name, text=text)), strict=True)
+            done.update({index: each for index, each in results if signature.settles(each)})
 
         def run_alone(index: int) -> None:
             done[index] = self._search(sentences[index], options, tokens=lengths[index].tokens)[0]
 
-        indices = range(len(sentences))
         self._interpreters.map(run_batch, [*self._routes.batches(lengths)])
-        self._interpreters.map(run_alone, [index for index in indices if index not in done])
-        return [done[index] for index in indices]
+        rest = [index for index in range(len(sentences)) if index not in done]
+        self._interpreters.map(run_alone, sorted(rest, key=lengths.__getitem__))
+        return [done[index] for index in range(len(sentences))]
 
     def _attend(self, source: str, target: str) -> Attention | None:
         if self.metadata["model"]["attention"] == "none":
@@ -137,9 +133,8 @@ class TfliteTranslator(Translator):
                 text = text_buffer(sentence, signature.bytes)
                 found = read_results(self.run(signature.name, text=text, **settings))[:n_best]
                 results = [each for each in found if each.score > _NO_RESULT]
-                if all(result.finished for result in results):
+                if all(map(signature.settles, results)):
                     break
-                length = signature.after_failure(length, found[0])
         return results
 
     def describe(self) -> dict[str, Any]:

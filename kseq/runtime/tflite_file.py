@@ -6,13 +6,16 @@ translation. Field numbers are those of TensorFlow Lite's schema.fbs.
 
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 METADATA_NAME = "kseq"
 BLANK_CHECKSUM = "00000000"
 _CHECKSUM_KEY = b'{"crc32": "'  # how the metadata starts, in a file that has a checksum
 
 _MODEL_OPERATOR_CODES, _MODEL_SUBGRAPHS, _MODEL_BUFFERS, _MODEL_METADATA = 1, 2, 4, 6
+_MODEL_SIGNATURES, _SIGNATURE_SUBGRAPH = 7, 4
+_SUBGRAPH_OPERATORS, _OPERATOR_OPTIONS_TYPE, _OPERATOR_OPTIONS = 3, 3, 4
+_IF_AND_WHILE_OPTIONS = (92, 93)
 _METADATA_NAME, _METADATA_BUFFER = 0, 1
 _BUFFER_DATA = 0
 _CODE_BELOW_128, _CODE_VERSION, _CODE = 0, 2, 3
@@ -46,14 +49,25 @@ class TfliteFile:
             for op in self._tables(self._model, _MODEL_OPERATOR_CODES)
         }
 
-    def subgraph_places(self) -> list[int]:
-        return list(self._tables(self._model, _MODEL_SUBGRAPHS))
+    def subgraph_list(self) -> tuple[range, list[int]]:
+        """Where the offset to each subgraph lies, and where it points."""
+        slots = self._vector(self._model, _MODEL_SUBGRAPHS, 4)
+        return slots, [*map(self._follow, slots)]
 
-    def with_subgraphs(self, places: list[int]) -> bytes:
-        """The file, with its list of subgraphs pointing to these places."""
-        slots, view = self._vector(self._model, _MODEL_SUBGRAPHS, 4), memoryview(self._content)
-        offsets = (struct.pack("<I", to - at) for to, at in zip(places, slots, strict=True))
-        return b"".join([view[: slots.start], *offsets, view[slots.stop :]])
+    def signature_subgraphs(self) -> dict[int, int]:
+        """Where each signature names its subgraph, and the number there."""
+        signatures = self._tables(self._model, _MODEL_SIGNATURES)
+        return self._numbers(self._field(each, _SIGNATURE_SUBGRAPH) for each in signatures)
+
+    def calls(self, subgraph: int) -> dict[int, int]:
+        """Where the IF and WHILE ops of the subgraph at this place name others, and the numbers."""
+        options = [
+            self._follow(at)
+            for op in self._tables(subgraph, _SUBGRAPH_OPERATORS)
+            if self._scalar(op, _OPERATOR_OPTIONS_TYPE, "<B", 0) in _IF_AND_WHILE_OPTIONS
+            and (at := self._field(op, _OPERATOR_OPTIONS))
+        ]
+        return self._numbers(self._field(each, number) for each in options for number in (0, 1))
 
     def is_intact(self) -> bool:
         """Whether the checksum is right. A file without one passes."""
@@ -96,6 +110,10 @@ class TfliteFile:
     def _scalar(self, table: int, number: int, kind: str, default: int) -> int:
         at = self._field(table, number)
         return default if at is None else self._read(kind, at)
+
+    def _numbers(self, fields: Iterable[int | None]) -> dict[int, int]:
+        """By place. A field that holds 0 is not stored."""
+        return {at: self._read("<I", at) for at in fields if at is not None}
 
     def _vector(self, table: int, number: int, width: int) -> range:
         """Where each element lies."""

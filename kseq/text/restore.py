@@ -34,6 +34,8 @@ def numbers_to_hide(text: str, source: Source, language: str | None) -> set[str]
 
 def without_new_numbers(text: str, source: Source, language: str | None) -> str:
     """A sentence that spells a number out may come back with digits. No other may gain any."""
+    if set(pattern("number").findall(text)) <= set(source.numbers):
+        return text
     if words := RULES["number_words"].get(language):
         spells_one = bool(regex.search(words, source.text))
     else:

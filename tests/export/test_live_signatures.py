@@ -7,32 +7,55 @@ from ai_edge_litert import schema_py_generated as schema
 
 import kseq
 from kseq.runtime.live_signatures import LiveSignatures
+from kseq.runtime.subgraphs import Subgraphs
+from kseq.runtime.tflite import TfliteTranslator
 
 pytestmark = pytest.mark.slow
 
-
-@pytest.fixture
-def live(int8_file):
-    return LiveSignatures(int8_file.read_bytes(), kseq.load(int8_file).metadata)
+STEPS = {"encode", "decode_step", "detokenize"}
 
 
-def test_the_first_search_comes_alone_and_later_ones_bring_their_family(live):
-    assert live.including("tokenize")[0] == {"tokenize"}
-    assert live.including("beam_short")[0] == {"tokenize", "beam_short"}
-    names, _ = live.including("translate_short")
-    assert names == {"tokenize", "beam_short", "translate_short", "translate"}
-    assert live.including("encode")[0] == names | {"encode", "decode_step", "detokenize"}
+def openings(file, wanted, frugal=False):
+    live, names = LiveSignatures(kseq.load(file).metadata, frugal), {"tokenize"}
+    for signature in wanted:
+        names = live.after(names, signature)
+        yield names - {"tokenize"}
 
 
-def test_only_their_subgraphs_are_left_and_the_file_can_be_restored(live, int8_file):
-    def weights_read(content):
-        model = schema.ModelT.InitFromPackedBuf(content)
-        buffers = [model.buffers[t.buffer].data for graph in model.subgraphs for t in graph.tensors]
-        return sum(len(data) for data in buffers if data is not None)
+def test_the_first_search_comes_alone_and_later_ones_bring_their_family(int8_file):
+    first, second, third = openings(int8_file, ["beam_short", "translate_short", "encode"])
+    assert first == {"beam_short"}
+    assert second == {"beam_short", "translate_short", "translate"}
+    assert third == second | STEPS
 
-    whole = int8_file.read_bytes()
-    assert 0 < weights_read(live.including("translate_short")[1]) < weights_read(whole) / 4
-    assert live.whole() == whole
+
+def test_a_frugal_one_keeps_a_single_search_once_it_has_batched(int8_file):
+    wanted = ["beam_short", "translate_short", "translate_batch", "translate", "encode", "beam"]
+    assert [*openings(int8_file, wanted, frugal=True)] == [
+        {"beam_short"},
+        {"beam_short", "translate_short"},
+        {"translate_batch"},
+        {"translate"},
+        STEPS,
+        {"beam"},
+    ]
+
+
+def test_only_their_subgraphs_are_left_and_the_file_can_be_restored(int8_file):
+    whole, used = int8_file.read_bytes(), kseq.load(int8_file).metadata["subgraphs"]
+    file, graphs = Subgraphs(whole), schema.ModelT.InitFromPackedBuf(whole).subgraphs
+    for name in ("beam_short", "translate_batch", "encode", "beam_short"):
+        left = schema.ModelT.InitFromPackedBuf(file.only(used[name])).subgraphs
+        assert [len(each.tensors) for each in left] == [len(graphs[i].tensors) for i in used[name]]
+        file = file.copy()
+    assert file.whole() == whole
+
+
+def test_a_file_in_use_is_not_changed_by_the_next(int8_file):
+    file, used = Subgraphs(int8_file.read_bytes()), kseq.load(int8_file).metadata["subgraphs"]
+    first = file.only(used["beam"])
+    kept = bytearray(first)
+    assert file.only(used["tokenize"]) != kept == first
 
 
 def test_results_do_not_depend_on_what_was_called_before(int8_file, pairs):
@@ -41,5 +64,7 @@ def test_results_do_not_depend_on_what_was_called_before(int8_file, pairs):
     alone = [kseq.load(int8_file).translate(text, beam=beam) for text, beam in calls]
     model = kseq.load(int8_file)
     assert [model.translate(text, beam=beam) for text, beam in calls] == alone
+    frugal = TfliteTranslator(int8_file, frugal=True)
+    assert [frugal.translate(text, beam=beam) for text, beam in calls * 2] == alone * 2
     copy = pickle.loads(pickle.dumps(model))
     assert [copy.translate(text, beam=beam) for text, beam in calls] == alone

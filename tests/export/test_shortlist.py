@@ -78,6 +78,8 @@ def test_a_model_that_rambles_still_exports_with_length_buckets(model, tmp_path,
     monkeypatch.setattr(tflite_signatures, "_BUCKETS_FROM", 0)
     monkeypatch.setattr(tflite_signatures, "_BUCKETS", tflite_signatures._BUCKETS[:2])
     monkeypatch.setattr(tflite_signatures, "_BATCH_BUCKETS", tflite_signatures._BUCKETS[:1])
+    long = tflite_signatures._LONG_BATCH_BUCKETS
+    monkeypatch.setattr(tflite_signatures, "_LONG_BATCH_BUCKETS", long[:1])
     kseq.export_tflite(model, tmp_path / "model.tflite", beam=1)
     file, words = kseq.load(tmp_path / "model.tflite"), WORDS[0][:16]
     assert not file.run("translate_8", text=text_buffer(words[0], 32))["finished"]
@@ -86,6 +88,15 @@ def test_a_model_that_rambles_still_exports_with_length_buckets(model, tmp_path,
     assert not any(output.any() for output in too_long.values())
     routed = file.translate_sentences(words)
     assert np.mean([a.text == b.text for a, b in zip(routed, full, strict=True)]) > 0.8
+
+    sentences, used, run = [" ".join(WORDS[0][at : at + 6]) for at in range(4)], [], file.run
+    full = [read_results(run("translate", text=text_buffer(each, 512)))[0] for each in sentences]
+    monkeypatch.setattr(
+        file, "run", lambda name, **inputs: used.append(name) or run(name, **inputs)
+    )
+    routed = file.translate_sentences(sentences)
+    assert [name for name in used if name != "tokenize"] == ["long_batch_32"]  # asked only once
+    assert [(a.text, a.finished) for a in routed] == [(each.text, False) for each in full]
 
 
 def test_a_file_with_a_list_is_calibrated_on_its_own_scores(model, tmp_path):

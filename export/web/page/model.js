@@ -62,7 +62,7 @@ export class Model {
           const results = await this.#search(job.batch.search, job.batch.jobs);
           job.batch.jobs.forEach((each, row) => (each.result = results[row]));
         }
-        yield job.result?.finished ? job.result : this.#translateAlone(job);
+        yield job.settled ? job.result : this.#translateAlone(job);
       }
     }
   }
@@ -95,7 +95,7 @@ export class Model {
       const isLast = search === this.#singles.at(-1);
       if (!isLast && !fits(job, search)) continue;
       const [result] = await this.#search(search, [job]);
-      if (result.finished || isLast) return result;
+      if (job.settled || isLast) return result;
     }
   }
 
@@ -135,6 +135,7 @@ export class Model {
     }
   }
 
+  /** A result for each job, which is `settled` if a larger signature would give the same. */
   async #search({ name, size, tokens }, jobs) {
     const text = textBuffer(jobs.map((job) => job.bytes), size);
     const { translation, score, finished } = await this.#run(name, { text });
@@ -142,8 +143,9 @@ export class Model {
     return jobs.map((job, row) => {
       const bytes = translation.subarray(row * width, (row + 1) * width).filter(Boolean);
       const text = decoder.decode(Uint8Array.from(bytes));
-      // What a long bucket read and could not end, any larger one would ramble on too.
-      job.rambles = tokens > SHORT_TOKENS && text !== "" && !finished[row];
+      // If a long bucket wrote a text and had room left, the length limit cut it, as in any other.
+      const isLimited = tokens > SHORT_TOKENS && bytes.length > 0 && bytes.length < width;
+      job.settled = finished[row] === 1 || isLimited;
       return { text, score: score[row], finished: finished[row] === 1 };
     });
   }
@@ -198,8 +200,8 @@ function sourceTokensIn01(signature) {
   return Number(signature.split("_").at(-1)) || (signature === "translate" ? 128 : 24);
 }
 
-function fits({ bytes, tokens, rambles }, search) {
-  return !rambles && bytes.length < search.size && tokens <= search.tokens;
+function fits({ bytes, tokens }, search) {
+  return bytes.length < search.size && tokens <= search.tokens;
 }
 
 /** Rows of UTF-8, one byte an element, cut or zero-padded to `size`. A full row counts as cut. */

@@ -34,8 +34,8 @@ class TokenizerGraph:
         flat = tf.reshape(rows, [-1])  # [P]; the zero that leads each row keeps rows apart
         inside_word = tf.not_equal(flat, _SPACE) & tf.not_equal(flat, 0)
 
-        pieces = self._pieces_ending_at(flat)
-        choice = self._best_last_piece(pieces, inside_word)
+        pieces, scores = self._pieces_ending_at(flat)
+        choice = self._best_last_piece(scores, inside_word)
         size = flat.shape[0]
         piece = tf.gather(tf.reshape(pieces, [-1]), choice * size + tf.range(size))
         present = tf.minimum(flat, 1)
@@ -44,8 +44,11 @@ class TokenizerGraph:
         ids, total = compact(tf.reshape(piece, rows.shape), tf.reshape(kept, rows.shape), count)
         return ids, (total <= count) & tf.equal(text[:, -1], 0)
 
-    def _pieces_ending_at(self, flat: tf.Tensor) -> tf.Tensor:
-        """The piece, or 0, of each length that ends at each position: [L, P], longest first."""
+    def _pieces_ending_at(self, flat: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """The piece of each length that ends at each position, and its score: [L, P].
+
+        The longest comes first. Where there is none, the score is `_NO_PIECE` or less.
+        """
         trie, earlier = self._trie, _windows(flat, self._longest)
         nodes = tf.constant(trie.nodes)  # or the graph would hold a copy for each step
         node, walk = trie.root, []
@@ -54,16 +57,17 @@ class TokenizerGraph:
             node = tf.gather(nodes, walk[-1])
         # Labels are checked after the walk, in fewer ops: a wrong one spoils all longer pieces.
         slots = tf.stack(walk[::-1])
-        wrong = tf.cast(tf.not_equal(tf.gather(trie.labels, slots), earlier), tf.int32)
-        spoilt = tf.cumsum(wrong, axis=0, reverse=True) > 0
-        return tf.gather(trie.values, tf.where(spoilt, tf.zeros_like(slots), slots))
+        wrong = tf.cast(tf.not_equal(tf.gather(trie.labels, slots), earlier), tf.float32)
+        rows = np.arange(self._longest, dtype=np.float32)[:, None]
+        spoilt = tf.nn.relu(tf.reduce_max(wrong * (rows + 1), axis=0) - rows)  # or 0
+        pieces = tf.gather(trie.values, slots)
+        return pieces, tf.gather(self._scores, pieces) + spoilt * _NO_PIECE
 
-    def _best_last_piece(self, pieces: tf.Tensor, inside_word: tf.Tensor) -> tf.Tensor:
-        """Viterbi: for each position, the row of `pieces` that ends its word's best prefix.
+    def _best_last_piece(self, scores: tf.Tensor, inside_word: tf.Tensor) -> tf.Tensor:
+        """Viterbi: for each position, the row of the piece that ends its word's best prefix.
 
         Scores restart at each word, so there are as many rounds as a word has pieces.
         """
-        scores = tf.gather(self._scores, pieces)
         carries = tf.cast(inside_word, tf.float32)
 
         def relax(_: tf.Tensor, best: tf.Tensor, _totals: tf.Tensor) -> tuple[tf.Tensor, ...]:

@@ -57,13 +57,8 @@ _BATCH_BUCKETS = (
     _Size(80, 16, 128),
 )
 # These have few rows, as each has its own memory and shortlist, and many overflow the cache.
-_LONG_BATCH_BUCKETS = (
-    _Size(160, 32, 256),
-    _Size(200, 40, 320),
-    _Size(240, 48, 384),
-    _Size(320, 64, 512),
-    _Size(400, 80, 640),
-)
+# They have room for a translation that runs to its limit, which is slow to repeat.
+_LONG_BATCH_BUCKETS = tuple(_Size(5 * tokens, tokens, 768) for tokens in (32, 40, 48, 64, 80))
 
 
 def signatures(

@@ -10,7 +10,6 @@ import java.util.List;
 /** The bare model. Each sentence goes to the fastest signature that it fits. */
 final class Search {
   private static final int MOST_PADDING = 24; // tokens; with as many, a sentence is faster alone
-  private static final int SHORT_TOKENS = 24; // a signature that reads more is a long bucket
 
   private final Metadata metadata;
   private final Runner runner;
@@ -78,11 +77,8 @@ final class Search {
     }
     runner.run(signature);
     for (int row = 0; row < rows.size(); row++) {
-      Translation result = signature.unpack(row);
-      if (result.finished || isLastResort(signature)) {
-        rows.get(row).result = result;
-      } else if (signature.sourceTokens > SHORT_TOKENS && !result.text.isEmpty()) {
-        rows.get(row).rambles = true;
+      if (signature.settles(row) || isLastResort(signature)) {
+        rows.get(row).result = signature.unpack(row);
       }
     }
   }
@@ -98,7 +94,6 @@ final class Search {
     final String sentence;
     final byte[] utf8;
     int tokens; // 0 unless they were counted
-    boolean rambles; // a long bucket read it and found no end, and so would any larger one
     Translation result;
 
     Job(String sentence) {
@@ -107,7 +102,7 @@ final class Search {
     }
 
     boolean fits(Signature signature) {
-      return !rambles && signature.fits(utf8.length, tokens);
+      return signature.fits(utf8.length, tokens);
     }
   }
 }

@@ -7,6 +7,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * zeros. Only a {@link TensorRunner} is given a batch, whose rows follow each other.
  */
 public final class Signature {
+  private static final int SHORT_TOKENS = 24; // one that reads more is a long bucket
+
   public final String name;
   public final int[] text;
   public final int[] translation;
@@ -31,6 +33,16 @@ public final class Signature {
   /** The model takes a buffer with no zero at its end as cut. */
   boolean fits(int bytes, int tokens) {
     return bytes < sourceBytes && tokens <= sourceTokens;
+  }
+
+  /**
+   * Whether a larger signature would give the same result. So it would if a long bucket wrote a
+   * text and had room left: the length limit cut that.
+   */
+  boolean settles(int row) {
+    int width = translation.length / rows;
+    boolean roomLeft = translation[row * width] != 0 && translation[(row + 1) * width - 1] == 0;
+    return finished[row] != 0 || (sourceTokens > SHORT_TOKENS && roomLeft);
   }
 
   void pack(int row, byte[] utf8) {

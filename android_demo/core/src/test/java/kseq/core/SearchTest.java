@@ -59,6 +59,21 @@ public class SearchTest {
   }
 
   @Test
+  public void batchesLongSentencesButNotShortOnesInALongBatch() throws ModelException {
+    Search search = withLongBatch();
+    search.translate(asList("abcdefghij", "abcdefghijk"), () -> {});
+    search.translate(asList("a", "b"), () -> {});
+    assertEquals(asList("long_batch_32", "translate", "translate"), model.calls);
+  }
+
+  @Test
+  public void keepsWhatTheLengthLimitCutInALongBucket() throws ModelException {
+    List<Translation> results = withLongBatch().translate(asList("!bcdefghij", "abcdefghij"), () -> {});
+    assertEquals(asList(false, true), results.stream().map(one -> one.finished).collect(toList()));
+    assertEquals(asList("long_batch_32"), model.calls);
+  }
+
+  @Test
   public void countsMoreWordsThanOneCallHolds() {
     List<String> words = IntStream.range(0, 200).mapToObj(i -> "w" + i).collect(toList());
     int[] expected = words.stream().mapToInt(word -> word.length() + 2).toArray();
@@ -70,6 +85,16 @@ public class SearchTest {
   public void countsAWordThatOverflowsAsTooLong() {
     String word = String.join("", Collections.nCopies(30, "a"));
     assertArrayEquals(new int[] {25, 3}, tokenizer.count(asList(word, "b")));
+  }
+
+  private Search withLongBatch() throws ModelException {
+    String signatures =
+        SIGNATURES.substring(SIGNATURES.indexOf("'tokenize'"))
+            + ", 'long_batch_32': {'inputs': {'text': {'shape': [2, 16]}},"
+            + " 'outputs': {'translation': {'shape': [2, 16]}}}, "
+            + FakeModel.FULL;
+    String json = "{'format_version': 1, 'signatures': {" + signatures + "}}";
+    return new Search(new Metadata(json.replace('\'', '"')), model, tokenizer);
   }
 
   private void assertCalls(List<String> sentences, String... calls) {
