@@ -39,7 +39,7 @@ class Interpreters:
         self._threads = min(threads, os.cpu_count() or 1)  # more would only cost memory
         self._turns: dict[int, threading.Semaphore] = {}  # by process
         try:
-            self._live, self._file = LiveSignatures(self.metadata, frugal), Subgraphs(content)
+            self._live, self._file = LiveSignatures(self.metadata, frugal), Subgraphs.of(content)
             self._idle = [_Slot(self._file)]
             self._open(self._idle[0], "tokenize")
         except (LookupError, TypeError, AttributeError, ValueError) as error:

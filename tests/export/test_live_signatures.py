@@ -43,7 +43,7 @@ def test_a_frugal_one_keeps_a_single_search_once_it_has_batched(int8_file):
 
 def test_only_their_subgraphs_are_left_and_the_file_can_be_restored(int8_file):
     whole, used = int8_file.read_bytes(), kseq.load(int8_file).metadata["subgraphs"]
-    file, graphs = Subgraphs(whole), schema.ModelT.InitFromPackedBuf(whole).subgraphs
+    file, graphs = Subgraphs.of(whole), schema.ModelT.InitFromPackedBuf(whole).subgraphs
     for name in ("beam_short", "translate_batch", "encode", "beam_short"):
         left = schema.ModelT.InitFromPackedBuf(file.only(used[name])).subgraphs
         assert [len(each.tensors) for each in left] == [len(graphs[i].tensors) for i in used[name]]
@@ -52,7 +52,7 @@ def test_only_their_subgraphs_are_left_and_the_file_can_be_restored(int8_file):
 
 
 def test_a_file_in_use_is_not_changed_by_the_next(int8_file):
-    file, used = Subgraphs(int8_file.read_bytes()), kseq.load(int8_file).metadata["subgraphs"]
+    file, used = Subgraphs.of(int8_file.read_bytes()), kseq.load(int8_file).metadata["subgraphs"]
     first = file.only(used["beam"])
     kept = bytearray(first)
     assert file.only(used["tokenize"]) != kept == first
