@@ -89,7 +89,7 @@ def test_a_model_that_rambles_still_exports_with_length_buckets(model, tmp_path,
     routed = file.translate_sentences(words)
     assert np.mean([a.text == b.text for a, b in zip(routed, full, strict=True)]) > 0.8
 
-    sentences, used, run = [" ".join(WORDS[0][at : at + 6]) for at in range(4)], [], file.run
+    sentences, used, run = [" ".join(WORDS[0][at : at + 10]) for at in range(4)], [], file.run
     full = [read_results(run("translate", text=text_buffer(each, 512)))[0] for each in sentences]
     monkeypatch.setattr(
         file, "run", lambda name, **inputs: used.append(name) or run(name, **inputs)

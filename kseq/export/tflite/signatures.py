@@ -123,10 +123,10 @@ class _Parts:
         if size not in (_FULL, _SHORT):  # a length bucket answers at once, for a larger to be tried
             ids, wanted = ids * tf.expand_dims(tf.cast(whole, tf.int32), 1), tf.reduce_any(whole)
         source = with_end(ids)
-        if search.beam == 1 and not search.batch and size.source_tokens <= SHORT_TOKENS:
-            # A runtime plans a subroutine anew at each call, which would add a quarter to these.
+        if search.beam == 1 and (search.batch or size.source_tokens <= SHORT_TOKENS):
+            # A runtime plans a subroutine anew at each call, which would slow these by up to 25%.
             found = self._decode(search, source, **self._encode(source))
-        else:  # and it frees a subroutine's working memory when it returns
+        else:  # these share an encoder, and are costly to run on a source that is too long
             found = self.subroutines.call(
                 f"search_{source.shape[0]}_{source.shape[1]}_{search.beam}",
                 partial(self._decode, search),
