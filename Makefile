@@ -3,6 +3,8 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 # The .tflite that the Android, browser and benchmark targets use
 MODEL ?= kseq/pretrained/it-en.tflite
+# The Keras model that it came from, for the benchmarks
+WEIGHTS ?= $(MODEL:.tflite=.keras)
 
 .PHONY: setup demo check test lint reference test-jax test-torch test-lowest
 .PHONY: test-distill test-install test-serving test-android test-web web bench
@@ -83,6 +85,13 @@ test-web: setup
 	KSEQ_MODEL="$(abspath $(MODEL))" $(BIN)/pytest export/web/tests
 
 bench: setup
-	@test -n "$(DATA)" || { echo "Name the sentences to time: make bench DATA='short.tsv news.txt'"; exit 1; }
+	@test -n "$(DATA)" || { echo "Name the pairs to use: make bench DATA='short.tsv news.tsv'"; exit 1; }
 	$(BIN)/pip install --quiet --editable ".[bench]"
 	$(BIN)/python benchmarks/speed.py "$(MODEL)" $(DATA)
+	rm -rf build/bench
+	$(BIN)/kseq export "$(WEIGHTS)" --out build/bench --format savedmodel
+	taskset -c 0 $(BIN)/python benchmarks/runtimes.py "$(MODEL)" build/bench/saved_model $(DATA)
+	set -e; for pairs in $(DATA); do \
+	  $(BIN)/python benchmarks/browser.py "$(MODEL)" $$pairs; \
+	  $(BIN)/python benchmarks/quantization.py $$pairs "$(WEIGHTS)" "$(MODEL)"; \
+	done

@@ -37,4 +37,4 @@ with (
             times.append(seconds(act, "paste", document))
     finally:
         server.terminate()
-print(f"{SENTENCES} sentences take {statistics.median(times):.2f} s.")
+print(f"\nThe browser takes {statistics.median(times):.2f} s for {SENTENCES} of {sys.argv[2]}.")

@@ -1,22 +1,15 @@
-"""Exports of one model side by side, on one thread: quantization.py PAIRS.tsv A.tflite B.tflite…"""
+"""A model and its exports side by side: quantization.py PAIRS.tsv MODEL.keras A.tflite…"""
 
 import sys
 from pathlib import Path
 
-from timing import in_turns, spread
-
 import kseq
 
 pairs = kseq.read_corpus(sys.argv[1], clean=False)
-models = {path: kseq.load(path) for path in sys.argv[2:]}
-sources = spread([source for source, _ in pairs], 300)
-times = in_turns([model.translate for model in models.values()], sources)
 
-print("| weights | file | BLEU | chrF | cut | one sentence, median |\n|---|---|---|---|---|---|")
-for (path, model), time in zip(models.items(), times, strict=True):
-    scores = kseq.evaluate(model, pairs)
-    print(
-        f"| {model.metadata['quantize']} | {Path(path).stat().st_size / 1e6:.2f} MB "
-        f"| {scores.bleu:.2f} | {scores.chrf:.2f} | {scores.cut} "
-        f"| {1000 * time:.2f} ms |"
-    )
+print(f"\n| {sys.argv[1]} | file | BLEU, greedy | BLEU, beam 4 |\n|---|---|---|---|")
+for path in map(Path, sys.argv[2:]):
+    model = kseq.load(path)
+    greedy, beam = (kseq.evaluate(model, pairs, beam=width).bleu for width in (1, 4))
+    weights = model.describe().get("quantize", "Keras")
+    print(f"| {weights} | {path.stat().st_size / 1e6:.2f} MB | {greedy:.2f} | {beam:.2f} |")
