@@ -72,9 +72,10 @@ class TfliteTranslator(Translator):
         def run_alone(index: int) -> None:
             done[index] = self._search(sentences[index], options, tokens=lengths[index].tokens)[0]
 
-        self._interpreters.map(run_batch, [*self._routes.batches(lengths)])
+        # The longest go first, so that threads end together.
+        self._interpreters.map(run_batch, [*self._routes.batches(lengths)][::-1])
         rest = [index for index in range(len(sentences)) if index not in done]
-        self._interpreters.map(run_alone, sorted(rest, key=lengths.__getitem__))
+        self._interpreters.map(run_alone, sorted(rest, key=lengths.__getitem__, reverse=True))
         return [done[index] for index in range(len(sentences))]
 
     def _attend(self, source: str, target: str) -> Attention | None:

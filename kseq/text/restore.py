@@ -4,9 +4,11 @@ from collections import Counter
 
 import regex
 
-from kseq.text.rules import RULES, pattern, span_pattern
+from kseq.text.rules import RULES, expand, pattern, span_pattern
 from kseq.text.source import Run, Source
 from kseq.text.spans import Kind
+
+_DIGIT_OR_SIGN = regex.compile(expand(r"\p{N}|<<SIGN>>"))
 
 
 def tidy(text: str, verbatim: set[str], source: Source) -> str:
@@ -27,14 +29,14 @@ def tidy(text: str, verbatim: set[str], source: Source) -> str:
 
 def numbers_to_hide(text: str, source: Source, language: str | None) -> set[str]:
     """Those that the model changed; or all, if it made one up."""
-    sent, received = Counter(source.numbers), Counter(pattern("number").findall(text))
+    sent, received = Counter(source.numbers), Counter(_numbers(text))
     changed = {number for number in sent if received[number] != sent[number]}
     return changed or (set(sent) if without_new_numbers(text, source, language) != text else set())
 
 
 def without_new_numbers(text: str, source: Source, language: str | None) -> str:
     """A sentence that spells a number out may come back with digits. No other may gain any."""
-    if set(pattern("number").findall(text)) <= set(source.numbers):
+    if set(_numbers(text)) <= set(source.numbers):
         return text
     if words := RULES["number_words"].get(language):
         spells_one = bool(regex.search(words, source.text))
@@ -86,6 +88,11 @@ def _insert(text: str, placeholder: str, run: Run) -> str:
         index += 1
     words.insert(index, placeholder)
     return " ".join(words) + text[end:]
+
+
+def _numbers(text: str) -> list[str]:
+    """Most texts have none, which is far quicker to see by their characters."""
+    return pattern("number").findall(text) if _DIGIT_OR_SIGN.search(text) else []
 
 
 def _squeeze(text: str) -> str:

@@ -8,6 +8,7 @@ from kseq.core.results import Translation
 from kseq.text.glossary import Glossary
 from kseq.text.layer import translate_texts
 from kseq.text.normalize import PLACEHOLDERS, normalize
+from kseq.text.profile import Profile
 
 A, B, C = PLACEHOLDERS[:3]
 MARK = f"[{''.join(PLACEHOLDERS)}]"
@@ -199,3 +200,10 @@ def test_the_model_sees_no_byte_order_mark_or_file_name(text, seen):
 
     assert translate_texts([text], echo)[0].text == text
     assert asked == [seen]
+
+
+@pytest.mark.parametrize("invented", ["7", "½", "€", "°C", "B2"])
+def test_no_kind_of_number_is_let_in_from_nowhere(invented):
+    model = Model({"Fa caldo.": f"It is {invented} hot."})
+    (result,) = translate_texts(["Fa caldo."], model, profile=Profile(language="it"))
+    assert result.text == "It is hot."
