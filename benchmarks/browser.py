@@ -17,7 +17,7 @@ WEB = Path(__file__).parents[1] / "export/web"
 site = Path(sys.argv[3]) if sys.argv[3:] else WEB  # another checkout's page, to compare with
 document = "\n".join(spread(read_sources(sys.argv[2]), SENTENCES)[:SENTENCES])
 serve = [sys.executable, site / "serve.py", sys.argv[1], "--port", "0"]
-drive = ["node", WEB / "tests/browser.js", shutil.which("chromium")]
+drive = ["node", site / "tests/browser.js", shutil.which("chromium")]
 
 
 def act(*action: str) -> None:

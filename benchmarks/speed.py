@@ -14,7 +14,7 @@ import kseq
 from kseq.runtime.tflite import text_buffer
 
 SINGLE_SENTENCES = 300
-FILE_SENTENCES, FILE_TURNS = 2500, 3
+FILE_SENTENCES, FILE_TURNS = 2500, 5
 PEER_BATCH = 64
 
 path = Path(sys.argv[1])
