@@ -51,6 +51,12 @@ def test_only_their_subgraphs_are_left_and_the_file_can_be_restored(int8_file):
     assert file.whole() == whole
 
 
+def test_the_last_subgraph_has_no_weights_as_older_readers_expect(int8_file):
+    model = schema.ModelT.InitFromPackedBuf(int8_file.read_bytes())
+    buffers = (model.buffers[tensor.buffer].data for tensor in model.subgraphs[-1].tensors)
+    assert max(len(data) for data in buffers if data is not None) <= 16  # a shape
+
+
 def test_a_file_in_use_is_not_changed_by_the_next(int8_file):
     file, used = Subgraphs.of(int8_file.read_bytes()), kseq.load(int8_file).metadata["subgraphs"]
     first = file.only(used["beam"])
