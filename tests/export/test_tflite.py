@@ -51,7 +51,8 @@ def export(trained, converted, monkeypatch, tmp_path):
 
 
 def bare(file, text, signature="translate"):
-    outputs = file.run(signature, text=text_buffer(text, file._text_shape(signature)[0]))
+    (size,) = file.metadata["signatures"][signature]["inputs"]["text"]["shape"]
+    outputs = file.run(signature, text=text_buffer(text, size))
     translation = bytes(outputs["translation"].tolist()).rstrip(b"\0").decode()
     return translation, float(outputs["score"][0]), int(outputs["finished"][0])
 
@@ -227,7 +228,7 @@ def test_translating_needs_only_the_runtime_packages(int8_file, int8):
     assert subprocess.check_output(line, text=True) == int8.translate("Sei libero?") + "\n"
 
 
-def test_signatures_of_one_size_share_their_encoder(int8_file):
+def test_long_signatures_share_their_encoder_and_short_greedy_ones_call_nothing(int8_file):
     model = schema.ModelT.InitFromPackedBuf(int8_file.read_bytes())
     callee = {  # each signature's first call, as its second is the search
         signature.signatureKey.decode(): operator.builtinOptions.thenSubgraphIndex
@@ -235,6 +236,5 @@ def test_signatures_of_one_size_share_their_encoder(int8_file):
         for operator in reversed(model.subgraphs[signature.subgraphIndex].operators)
         if isinstance(operator.builtinOptions, schema.IfOptionsT)
     }
-    assert callee["translate"] == callee["beam"] == callee["encode"]
-    assert callee["translate_short"] == callee["beam_short"] != callee["translate"]
-    assert len(set(callee.values())) == 3
+    assert callee["translate"] == callee["beam"] == callee["encode"] != callee["beam_short"]
+    assert callee.keys() == {"translate", "beam", "encode", "beam_short"}
