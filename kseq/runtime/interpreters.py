@@ -83,8 +83,8 @@ class Interpreters:
         try:
             if used := self.metadata.get("subgraphs"):
                 content = slot.file.only(index for name in names for index in used[name])
-            else:  # a file of kseq 0.1
-                names, content = set(self.metadata["signatures"]), slot.file.whole()
+            else:  # a file of kseq 0.1, which is never narrowed
+                names, content = set(self.metadata["signatures"]), slot.file.stream.getvalue()
             interpreter = Interpreter(model_content=content, num_threads=1)
             if interpreter.get_signature_list().keys() != self.metadata["signatures"].keys():
                 raise damaged(self._path)

@@ -17,6 +17,7 @@ from kseq.runtime.routing import Length, Routes, Signature
 from kseq.text.alignment import Attention
 from kseq.text.confidence import with_confidence
 from kseq.text.normalize import normalize
+from kseq.text.rules import size
 from kseq.text.translator import Translator, as_sentence
 from kseq.text.vocabulary import MAX_TOKENS
 
@@ -59,8 +60,7 @@ class TfliteTranslator(Translator):
     ) -> list[Translation]:
         if options.beam > 1 or len(sentences) < self._routes.fewest_rows:
             return self._interpreters.map(lambda each: self._search(each, options)[0], sentences)
-        sizes = (len(sentence.encode()) for sentence in sentences)
-        lengths = [*map(Length, self._count_tokens(sentences), sizes)]
+        lengths = [*map(Length, self._count_tokens(sentences), map(size, sentences))]
         done: dict[int, Translation] = {}
 
         def run_batch(batch: tuple[Signature, list[int]]) -> None:
@@ -98,8 +98,8 @@ class TfliteTranslator(Translator):
 
     def _count_tokens(self, sentences: list[str]) -> list[int]:
         """With the end token; or 0, for a sentence that is too long for any batch."""
-        size = self._routes.batched[-1].bytes
-        split = [each.split() if len(each.encode()) < size else [] for each in sentences]
+        widest = self._routes.batched[-1].bytes
+        split = [each.split() if size(each) < widest else [] for each in sentences]
         # No token spans a space, so each distinct word is tokenized once, and many at a time.
         words = sorted({word for each in split for word in each})
         tasks = [words[at : at + _WORDS_A_TASK] for at in range(0, len(words), _WORDS_A_TASK)]
@@ -116,8 +116,8 @@ class TfliteTranslator(Translator):
         return counts
 
     def _tokenize(self, text: str) -> np.ndarray:
-        (size,) = self._signatures["tokenize"]["inputs"]["text"]["shape"]
-        return self.run("tokenize", text=text_buffer(text, size))["ids"]
+        (width,) = self._signatures["tokenize"]["inputs"]["text"]["shape"]
+        return self.run("tokenize", text=text_buffer(text, width))["ids"]
 
     def _search(
         self, sentence: str, options: SearchOptions, n_best: int = 1, tokens: int = 0
@@ -128,7 +128,7 @@ class TfliteTranslator(Translator):
             settings["length_penalty"] = np.array([options.length_penalty], np.float32)
             settings["coverage_penalty"] = np.array([options.coverage_penalty], np.float32)
             settings["n_best"] = np.array([n_best], np.int32)
-        length = Length(tokens, len(sentence.encode()))
+        length = Length(tokens, size(sentence))
         for signature in self._routes.singles[kind]:
             if signature.name == kind or signature.fits(length):
                 text = text_buffer(sentence, signature.bytes)
